@@ -1,0 +1,66 @@
+/* A thread's working memory: numbered buffers that only grow, and the count of work done. */
+#ifndef TP_BASE_SCRATCH_H
+#define TP_BASE_SCRATCH_H
+
+#include <tilepath.h>
+
+#include "lib/base/bits.h"
+
+typedef enum tp_buffer_id {
+    TP_BUFFER_RESULT, /* the main array of any result */
+    TP_BUFFER_WAYPOINTS,
+    TP_BUFFER_TRACE,
+    TP_BUFFER_OPENED,
+    TP_BUFFER_TERRAIN,
+    TP_BUFFER_OVERLAY,
+    TP_BUFFER_GOALS,
+    TP_BUFFER_TARGETS,
+    TP_BUFFER_CANDIDATES,
+    TP_BUFFER_CELLS,
+    TP_BUFFER_CELLS_USED,
+    TP_BUFFER_NODES,
+    TP_BUFFER_BUCKETS,
+    TP_BUFFER_QUEUE,
+    TP_BUFFER_NEAR_HEAP,
+    TP_BUFFER_HEAP,
+    TP_BUFFER_PAUSED,
+    TP_BUFFER_SIGHT, /* the first of those that sight/ names */
+    TP_BUFFER_COUNT = TP_BUFFER_SIGHT + 8
+} tp_buffer_id;
+
+typedef struct tp_buffer {
+    void *data;
+    size_t capacity;
+} tp_buffer;
+
+struct tp_scratch {
+    tp_allocator allocator;
+    uint64_t work, work_limit;
+    tp_buffer buffers[TP_BUFFER_COUNT];
+    struct tp_page *pages, *page; /* the arena, and the page being filled */
+    size_t page_used;
+};
+
+void *tp_scratch_grow(tp_scratch *scratch, tp_buffer_id id, size_t bytes);
+
+/* The buffer, with at least `bytes`, or NULL without memory. It may move, but keeps its content
+ * between calls and between queries. Bytes never written are 0, as are all after a trim. */
+static inline void *tp_scratch_buffer(tp_scratch *scratch, tp_buffer_id id, size_t bytes) {
+    tp_buffer *buffer = &scratch->buffers[id];
+    return bytes < buffer->capacity ? buffer->data : tp_scratch_grow(scratch, id, bytes);
+}
+
+/* Uncleared memory that stays in place until the arena is reset, or NULL. At most 16 KiB. */
+void *tp_scratch_take(tp_scratch *scratch, size_t bytes);
+
+static inline void tp_scratch_reset_arena(tp_scratch *scratch) {
+    scratch->page = NULL;
+}
+
+/* Counts about `nanoseconds` of work. False means: give up with TP_ERROR_WORK_LIMIT. */
+static inline bool tp_scratch_spend(tp_scratch *scratch, uint64_t nanoseconds) {
+    scratch->work += nanoseconds;
+    return scratch->work <= scratch->work_limit;
+}
+
+#endif

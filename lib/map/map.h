@@ -1,0 +1,94 @@
+/* A map version: a persistent quadtree whose leaves are chunks of 64 x 64 tiles. */
+#ifndef TP_MAP_MAP_H
+#define TP_MAP_MAP_H
+
+#include <tilepath.h>
+
+#include "lib/base/bits.h"
+#include "lib/base/shared.h"
+
+#define TP_CHUNK 64
+#define TP_CHUNK_SHIFT 6
+#define TP_CHUNK_TILES 4096
+#define TP_MAX_CHUNKS_ACROSS (TP_LIMIT_SIDE / TP_CHUNK)
+
+typedef struct tp_costs {
+    tp_shared shared;
+    uint8_t highest;
+    uint8_t tiles[TP_CHUNK][TP_CHUNK];
+} tp_costs;
+
+/* A chunk's content, a word a row. Tiles past the map's edge are solid and opaque, with cost 1. */
+typedef struct tp_chunk {
+    tp_shared shared;
+    tp_costs *costs;        /* NULL when every cost is 1 */
+    const uint64_t *opaque; /* `solid` itself when the two are equal */
+    uint64_t solid[TP_CHUNK];
+    uint64_t own_opaque[];
+} tp_chunk;
+
+typedef struct tp_node {
+    tp_shared shared;
+    struct tp_regions *regions;
+    union {
+        struct tp_node *children[4]; /* left to right, then down; NULL outside the map */
+        struct {                     /* at level 0 */
+            tp_chunk *chunk;
+            struct tp_jump_index *jumps;
+        };
+    };
+} tp_node;
+
+struct tp_map {
+    tp_shared shared;
+    tp_allocator allocator;
+    tp_map_facts facts;
+    int32_t chunks_wide, chunks_high;
+    int32_t levels;        /* the root's level: it spans 2^levels chunks each way */
+    int32_t costly_chunks; /* how many have `costs` */
+    tp_node *root;
+};
+
+/* Stands for every chunk outside a map. */
+extern const tp_chunk tp_rock_chunk;
+
+static inline bool tp_map_has_tile(const tp_map *map, int32_t x, int32_t y) {
+    return (uint32_t)x < (uint32_t)map->facts.width && (uint32_t)y < (uint32_t)map->facts.height;
+}
+
+static inline bool tp_map_has_chunk(const tp_map *map, int32_t chunk_x, int32_t chunk_y) {
+    return (uint32_t)chunk_x < (uint32_t)map->chunks_wide &&
+           (uint32_t)chunk_y < (uint32_t)map->chunks_high;
+}
+
+/* Which child of a node at `level` holds the chunk. */
+static inline int32_t tp_quadrant(int32_t level, int32_t chunk_x, int32_t chunk_y) {
+    return ((chunk_x >> (level - 1)) & 1) | ((chunk_y >> (level - 1)) & 1) << 1;
+}
+
+/* The chunk must be in the map. */
+static inline const tp_node *tp_map_leaf(const tp_map *map, int32_t chunk_x, int32_t chunk_y) {
+    const tp_node *node = map->root;
+    for (int32_t level = map->levels; level > 0; level--) {
+        node = node->children[tp_quadrant(level, chunk_x, chunk_y)];
+    }
+    return node;
+}
+
+/* This walks down the tree, so keep the chunk rather than asking for each tile. */
+static inline const tp_chunk *tp_map_chunk(const tp_map *map, int32_t chunk_x, int32_t chunk_y) {
+    return tp_map_has_chunk(map, chunk_x, chunk_y) ? tp_map_leaf(map, chunk_x, chunk_y)->chunk
+                                                   : &tp_rock_chunk;
+}
+
+/* These two take map coordinates as well as the chunk's own. */
+static inline int32_t tp_chunk_cost(const tp_chunk *chunk, int32_t x, int32_t y) {
+    return chunk->costs ? chunk->costs->tiles[y & 63][x & 63] : 1;
+}
+
+static inline tp_tile tp_chunk_tile(const tp_chunk *chunk, int32_t x, int32_t y) {
+    return TP_TILE(tp_has_bit(chunk->solid[y & 63], x), tp_has_bit(chunk->opaque[y & 63], x),
+                   tp_chunk_cost(chunk, x, y));
+}
+
+#endif
