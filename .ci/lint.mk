@@ -1,0 +1,32 @@
+# Formatters, linters and type checkers.
+
+CI_PACKAGES += clang-format clang-tidy flake8 mypy shellcheck
+LINT_TARGETS += lint-format lint-tidy lint-python lint-shell
+
+FILES ?= $(call files_under,$(FOLDERS),*.[ch])
+TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(FILES)))
+PYTHON_FILES := $(call files_under,$(FOLDERS),*.py)
+SHELL_FILES := .ci/run .ci/install-packages $(call files_under,$(FOLDERS),*.sh)
+
+.PHONY: lint format lint-format lint-tidy lint-python lint-shell $(TIDY_RUNS)
+lint: $$(LINT_TARGETS)
+
+format:
+	$(Q)clang-format -i $(FILES)
+
+lint-format:
+	$(Q)clang-format --dry-run --Werror $(FILES)
+
+lint-tidy: $(TIDY_RUNS)
+$(TIDY_RUNS): tidy/%: | $$(GENERATED)
+	@echo "  TIDY  $*"
+	$(Q)clang-tidy --quiet $* -- $(call source_flags,$*) $(TIDY_FLAGS) -fno-caret-diagnostics
+
+# Each folder is a program of its own, and mypy wants a module's name to be unique.
+lint-python:
+	$(Q)flake8 $(PYTHON_FILES)
+	$(Q)for folder in $(sort $(dir $(PYTHON_FILES))); do \
+		MYPYPATH=tests/http mypy --cache-dir=$(BUILD)/mypy $$folder || exit; done
+
+lint-shell:
+	$(Q)shellcheck $(SHELL_FILES)
