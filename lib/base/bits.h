@@ -67,6 +67,17 @@ static inline uint64_t tp_spread_down(uint64_t seeds, uint64_t through) {
     return seeds;
 }
 
+static inline uint64_t tp_reverse_bits(uint64_t word) {
+    word = __builtin_bswap64(word);
+    word = (word & 0x0F0F0F0F0F0F0F0F) << 4 | ((word >> 4) & 0x0F0F0F0F0F0F0F0F);
+    word = (word & 0x3333333333333333) << 2 | ((word >> 2) & 0x3333333333333333);
+    return (word & 0x5555555555555555) << 1 | ((word >> 1) & 0x5555555555555555);
+}
+
+static inline uint64_t tp_rotate_down(uint64_t word, int32_t places) {
+    return word >> (places & 63) | word << (-places & 63);
+}
+
 /* Swaps rows and columns of a 64 x 64 bit matrix. */
 void tp_transpose(uint64_t rows[64]);
 

@@ -12,13 +12,14 @@ typedef enum tp_buffer_id {
     TP_BUFFER_TRACE,
     TP_BUFFER_OPENED,
     TP_BUFFER_TERRAIN,
-    TP_BUFFER_OVERLAY,
+    TP_BUFFER_JUMP_TERRAIN,
     TP_BUFFER_GOALS,
     TP_BUFFER_TARGETS,
     TP_BUFFER_CANDIDATES,
     TP_BUFFER_CELLS,
     TP_BUFFER_CELLS_USED,
-    TP_BUFFER_NODES,
+    TP_BUFFER_TIES,
+    TP_BUFFER_RUNS,
     TP_BUFFER_BUCKETS,
     TP_BUFFER_QUEUE,
     TP_BUFFER_NEAR_HEAP,
@@ -39,6 +40,9 @@ struct tp_scratch {
     tp_buffer buffers[TP_BUFFER_COUNT];
     struct tp_page *pages, *page; /* the arena, and the page being filled */
     size_t page_used;
+    uint64_t stamp;     /* counts up, to tell a query's table entries from older ones */
+    int32_t cell_bits;  /* the size of table that suited the last search */
+    bool out_of_memory; /* set by any failed request, so that a search need only ask once */
 };
 
 void *tp_scratch_grow(tp_scratch *scratch, tp_buffer_id id, size_t bytes);
@@ -61,6 +65,18 @@ static inline void tp_scratch_reset_arena(tp_scratch *scratch) {
 static inline bool tp_scratch_spend(tp_scratch *scratch, uint64_t nanoseconds) {
     scratch->work += nanoseconds;
     return scratch->work <= scratch->work_limit;
+}
+
+static inline tp_error tp_scratch_error(const tp_scratch *scratch) {
+    if (scratch->out_of_memory) {
+        return TP_ERROR_MEMORY;
+    }
+    return scratch->work > scratch->work_limit ? TP_ERROR_WORK_LIMIT : TP_OK;
+}
+
+/* Spends, and says whether a search may go on. If not, tp_scratch_error() has the cause. */
+static inline bool tp_scratch_proceed(tp_scratch *scratch, uint64_t nanoseconds) {
+    return tp_scratch_spend(scratch, nanoseconds) && !scratch->out_of_memory;
 }
 
 #endif

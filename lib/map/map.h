@@ -61,6 +61,17 @@ static inline bool tp_map_has_chunk(const tp_map *map, int32_t chunk_x, int32_t 
            (uint32_t)chunk_y < (uint32_t)map->chunks_high;
 }
 
+/* A square of the tree: 2^level chunks each way from this one. */
+typedef struct tp_square {
+    int32_t level, chunk_x, chunk_y;
+} tp_square;
+
+static inline tp_square tp_square_part(tp_square square, int32_t quadrant) {
+    int32_t level = square.level - 1;
+    return (tp_square){level, square.chunk_x + ((quadrant & 1) << level),
+                       square.chunk_y + ((quadrant >> 1) << level)};
+}
+
 /* Which child of a node at `level` holds the chunk. */
 static inline int32_t tp_quadrant(int32_t level, int32_t chunk_x, int32_t chunk_y) {
     return ((chunk_x >> (level - 1)) & 1) | ((chunk_y >> (level - 1)) & 1) << 1;

@@ -1,0 +1,189 @@
+#include "lib/map/revision.h"
+
+#include <string.h>
+
+#include "lib/map/chunk.h"
+#include "lib/map/jumps.h"
+#include "lib/map/regions.h"
+
+tp_revision *tp_revision_begin(const tp_map *like, const tp_map *base) {
+    const tp_allocator *allocator = &like->allocator;
+    tp_map *map = tp_shared_create(allocator, sizeof *map);
+    tp_revision *revision = map ? allocator->allocate(allocator->context, sizeof *revision) : NULL;
+    if (!revision) {
+        tp_shared_release(allocator, map);
+        return NULL;
+    }
+    map->allocator = *allocator;
+    map->facts = like->facts;
+    map->chunks_wide = like->chunks_wide;
+    map->chunks_high = like->chunks_high;
+    map->levels = like->levels;
+    map->costly_chunks = like->costly_chunks;
+    map->root = NULL;
+    memset(revision, 0, offsetof(tp_revision, chunks));
+    revision->map = map;
+    revision->base = base;
+    return revision;
+}
+
+static const tp_chunk *chunk_at(const tp_revision *revision, int32_t chunk_x, int32_t chunk_y) {
+    if (tp_map_has_chunk(revision->map, chunk_x, chunk_y) &&
+        tp_has_bit(revision->replaced[chunk_y], chunk_x)) {
+        return revision->chunks[chunk_y][chunk_x];
+    }
+    return revision->base ? tp_map_chunk(revision->base, chunk_x, chunk_y) : &tp_rock_chunk;
+}
+
+void tp_revision_set(tp_revision *revision, int32_t chunk_x, int32_t chunk_y, tp_chunk *chunk) {
+    revision->map->costly_chunks +=
+        (chunk->costs != NULL) - (chunk_at(revision, chunk_x, chunk_y)->costs != NULL);
+    revision->chunks[chunk_y][chunk_x] = chunk;
+    revision->replaced[chunk_y] |= tp_bit(chunk_x);
+    revision->last_set = chunk;
+}
+
+void tp_revision_touch(tp_revision *revision, int32_t chunk_x, int32_t y, uint64_t tiles) {
+    if (!tiles) {
+        return;
+    }
+    /* A chunk's index looks one tile past its edge. */
+    uint64_t own = tp_bit(chunk_x);
+    uint64_t chunks = own | (tiles & 1 ? own >> 1 : 0) | (tiles >> 63 ? own << 1 : 0);
+    revision->reindexed[tp_max(y - 1, 0) >> TP_CHUNK_SHIFT] |= chunks;
+    revision->reindexed[tp_min(y + 1, TP_LIMIT_SIDE - 1) >> TP_CHUNK_SHIFT] |= chunks;
+}
+
+static void survey(const tp_revision *revision, tp_square square, tp_jump_ground *ground) {
+    tp_surroundings around;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            const tp_chunk *chunk =
+                chunk_at(revision, square.chunk_x + column - 1, square.chunk_y + row - 1);
+            around.closed[row][column] = chunk->solid;
+            around.costs[row][column] = chunk->costs;
+        }
+    }
+    tp_window_build(&ground->window, &around, 1);
+    memset(ground->marked, 0, sizeof ground->marked);
+    if (tp_surroundings_have_costs(&around)) {
+        tp_cost_window costs;
+        tp_cost_window_build(&costs, &around, 1);
+        tp_find_rough(ground->marked, &ground->window, &costs);
+    }
+}
+
+static tp_jump_index *index_chunk(tp_revision *revision, tp_square square) {
+    tp_jump_ground ground;
+    survey(revision, square, &ground);
+    for (int i = 0; i < TP_RECENT_INDEXES && revision->recent[i]; i++) {
+        if (memcmp(&revision->recent[i]->lanes.ground, &ground, sizeof ground) == 0) {
+            return tp_shared_retain(revision->recent[i]);
+        }
+    }
+    tp_jump_index *index = tp_shared_create(&revision->map->allocator, sizeof *index);
+    if (index) {
+        index->lanes.ground = ground;
+        tp_jump_index_build(index);
+        revision->recent[revision->recent_count++ % TP_RECENT_INDEXES] = index;
+    }
+    return index;
+}
+
+static bool fill_leaf(tp_revision *revision, tp_square square, tp_node *leaf, const tp_node *old) {
+    bool replaced = !old || tp_has_bit(revision->replaced[square.chunk_y], square.chunk_x);
+    leaf->chunk =
+        tp_shared_retain(replaced ? revision->chunks[square.chunk_y][square.chunk_x] : old->chunk);
+    leaf->jumps = !old || tp_has_bit(revision->reindexed[square.chunk_y], square.chunk_x)
+                      ? index_chunk(revision, square)
+                      : tp_shared_retain(old->jumps);
+    bool same_walls =
+        old && memcmp(old->chunk->solid, leaf->chunk->solid, sizeof leaf->chunk->solid) == 0;
+    leaf->regions = same_walls ? tp_shared_retain(old->regions)
+                               : tp_regions_of_chunk(revision->map, square, leaf->chunk);
+    return leaf->jumps && leaf->regions;
+}
+
+static tp_node *revise(tp_revision *revision, tp_square square, tp_node *old);
+
+static bool fill_branch(tp_revision *revision, tp_square square, tp_node *node,
+                        const tp_node *old) {
+    bool same_perimeters = old != NULL;
+    for (int32_t i = 0; i < 4; i++) {
+        tp_square part = tp_square_part(square, i);
+        if (!tp_map_has_chunk(revision->map, part.chunk_x, part.chunk_y)) {
+            continue;
+        }
+        tp_node *child = revise(revision, part, old ? old->children[i] : NULL);
+        if (!child) {
+            return false;
+        }
+        node->children[i] = child;
+        same_perimeters =
+            same_perimeters && tp_regions_same_perimeter(child->regions, old->children[i]->regions);
+    }
+    node->regions = same_perimeters ? tp_shared_retain(old->regions)
+                                    : tp_regions_of_children(revision->map, node->children);
+    return node->regions != NULL;
+}
+
+static bool is_affected(const tp_revision *revision, tp_square square) {
+    int32_t span = 1 << square.level;
+    uint64_t affected = 0;
+    for (int32_t y = square.chunk_y; y < square.chunk_y + span; y++) {
+        affected |= revision->replaced[y] | revision->reindexed[y];
+    }
+    return (affected >> square.chunk_x) & tp_bits_through(span - 1);
+}
+
+static tp_node *revise(tp_revision *revision, tp_square square, tp_node *old) {
+    if (old && !is_affected(revision, square)) {
+        return tp_shared_retain(old);
+    }
+    tp_node *node = tp_shared_create(&revision->map->allocator, sizeof *node);
+    if (!node) {
+        return NULL;
+    }
+    node->regions = NULL;
+    memset(node->children, 0, sizeof node->children);
+    if (!(square.level ? fill_branch : fill_leaf)(revision, square, node, old)) {
+        tp_node_release(&revision->map->allocator, node, square.level);
+        return NULL;
+    }
+    return node;
+}
+
+tp_map *tp_revision_finish(tp_revision *revision) {
+    tp_map *map = revision->map;
+    map->root = revise(revision, (tp_square){map->levels, 0, 0},
+                       revision->base ? revision->base->root : NULL);
+    map = map->root ? tp_map_retain(map) : NULL;
+    tp_revision_abandon(revision);
+    return map;
+}
+
+void tp_revision_abandon(tp_revision *revision) {
+    tp_allocator allocator = revision->map->allocator;
+    for (int32_t y = 0; y < revision->map->chunks_high; y++) {
+        for (uint64_t row = revision->replaced[y]; row; row &= row - 1) {
+            tp_chunk_release(&allocator, revision->chunks[y][tp_lowest_bit(row)]);
+        }
+    }
+    tp_map_release(revision->map);
+    allocator.release(allocator.context, revision, sizeof *revision);
+}
+
+void tp_node_release(const tp_allocator *allocator, tp_node *node, int32_t level) {
+    if (!tp_shared_drop(node)) {
+        return;
+    }
+    if (level == 0) {
+        tp_chunk_release(allocator, node->chunk);
+        tp_shared_release(allocator, node->jumps);
+    }
+    for (int i = 0; level > 0 && i < 4; i++) {
+        tp_node_release(allocator, node->children[i], level - 1);
+    }
+    tp_shared_release(allocator, node->regions);
+    tp_shared_free(allocator, node);
+}
