@@ -18,4 +18,10 @@ bench: $(BENCH_PROGRAMS) $(if $(bench_needs_server),$(PROGRAM))
 	$(Q)$(PYTHON) tests/bench/bench.py --build '$(BUILD)' --maps '$(MAPS)' --map '$(MAP)' \
 		--warthog '$(WARTHOG)' --only '$(ONLY)' $(if $(ROUNDS),--rounds $(ROUNDS))
 
+lint-load:
+	$(Q)luacheck --quiet --no-color tests/bench
+	$(Q)NODE_PATH=/usr/share/nodejs /usr/bin/eslint tests/bench/load
+
+CI_PACKAGES += lua-check eslint
+LINT_TARGETS += lint-load
 CI_TARGETS += bench-programs

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import library
 import paths
+import service
+import stalls
 from harness import Bench
 from workloads import generate_levels, read_levels
 
@@ -18,6 +20,13 @@ SECTIONS = {
     "edits": library.edits,
     "slowest": library.slowest,
     "memory": library.memory,
+    "copies": service.copies,
+    "batch": service.batch,
+    "http": service.http,
+    "threads": service.threads,
+    "stalls": stalls.stalls,
+    "soak": service.soak,
+    "k6": service.k6,
 }
 
 
