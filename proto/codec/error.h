@@ -66,6 +66,10 @@ bool wire_fail_memory(wire_error *error);
 /* For a library call that did not return TP_OK. */
 bool wire_fail_library(wire_error *error, tp_error cause);
 
+/* Says where an `invalid_field` or `over_limit` lies, by putting a place such as "queries[3]"
+ * before its field. Other errors are left as they are. */
+WIRE_PRINTF(2) bool wire_fail_within(wire_error *error, const char *format, ...);
+
 /* {"error":{...}} */
 void wire_write_error(wire_buffer *out, const wire_error *error);
 

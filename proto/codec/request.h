@@ -51,6 +51,7 @@ bool wire_decode_no_parameters(const wire_request *request, wire_error *error);
  * `invalid_field` for "name", or `bad_request` for a broken escape. */
 bool wire_decode_name(wire_text segment, char name[WIRE_LIMIT_NAME + 1], wire_error *error);
 
+#define WIRE_NAME_RULE "1 to 64 of A-Z a-z 0-9 _ . -, beginning with a letter or digit"
 bool wire_is_name(const char *text, size_t length);
 
 /* Writes at most `text.length` bytes and no terminator. False for a broken escape. */

@@ -1,0 +1,131 @@
+/* Each request's fields are declared once, in a table. The table drives the decoding of JSON and of
+ * query strings, and the wording of errors. */
+#ifndef WIRE_FIELDS_H
+#define WIRE_FIELDS_H
+
+#include "proto/codec/json.h"
+
+/* The largest integer that every JSON reader holds exactly. */
+#define WIRE_LARGEST_INTEGER INT64_C(9007199254740991)
+
+/* With the C type that each is decoded to. */
+typedef enum wire_type {
+    WIRE_BOOL,      /* bool */
+    WIRE_INT32,     /* int32_t */
+    WIRE_INT64,     /* int64_t */
+    WIRE_CHOICE,    /* an enum: `choices[i]` is the value `min + i` */
+    WIRE_TEXT,      /* const char * */
+    WIRE_NAME,      /* const char *: a map's name */
+    WIRE_HASH,      /* wire_hash */
+    WIRE_POINT,     /* tp_point */
+    WIRE_RECT,      /* tp_rect */
+    WIRE_BOX,       /* tp_box */
+    WIRE_POINTS,    /* const tp_point *, and a uint32_t count */
+    WIRE_TEXTS,     /* const cJSON *, the first string of a list; and a uint32_t count */
+    WIRE_OBJECTS,   /* likewise for a list of objects, which the caller decodes */
+    WIRE_DICTIONARY /* const cJSON *, the first member of an object with keys of the user's own */
+} wire_type;
+
+typedef struct wire_field {
+    const char *name;
+    wire_type type;
+    bool required, has_default;
+    bool count_is_limit; /* more than `max_count` is `over_limit`, not `invalid_field` */
+    uint16_t offset, count_offset;
+    uint32_t min_count, max_count;
+    int64_t min, max;           /* of an integer, or of each coordinate */
+    int64_t fallback;           /* the default of a bool, an integer or a choice */
+    const char *const *choices; /* ended by NULL */
+} wire_field;
+
+/* A row is {"name", WIRE_<type>_AT(struct, member, ...), and any of the next two}. */
+#define WIRE_REQUIRED .required = true
+#define WIRE_DEFAULT(value) .has_default = true, .fallback = (value)
+
+#define WIRE_AT(kind, T, member) .type = (kind), .offset = offsetof(T, member)
+#define WIRE_BOOL_AT(T, member) WIRE_AT(WIRE_BOOL, T, member)
+#define WIRE_INT32_AT(T, member, low, high)                                                        \
+    WIRE_AT(WIRE_INT32, T, member), .min = (low), .max = (high)
+#define WIRE_INT64_AT(T, member, low)                                                              \
+    WIRE_AT(WIRE_INT64, T, member), .min = (low), .max = WIRE_LARGEST_INTEGER
+#define WIRE_CHOICE_AT(T, member, names, first)                                                    \
+    WIRE_AT(WIRE_CHOICE, T, member), .choices = (names), .min = (first)
+#define WIRE_COORDINATES_AT(kind, T, member, limit)                                                \
+    WIRE_AT(kind, T, member), .min = -(limit), .max = (limit)
+#define WIRE_TILE_AT(T, member) WIRE_COORDINATES_AT(WIRE_POINT, T, member, TP_LIMIT_TILE_COORDINATE)
+#define WIRE_WORLD_AT(kind, T, member)                                                             \
+    WIRE_COORDINATES_AT(kind, T, member, TP_LIMIT_WORLD_COORDINATE)
+#define WIRE_COUNT_AT(T, count, low, high)                                                         \
+    .count_offset = offsetof(T, count), .min_count = (low), .max_count = (high)
+#define WIRE_TILES_AT(T, member, count, low, high)                                                 \
+    WIRE_COORDINATES_AT(WIRE_POINTS, T, member, TP_LIMIT_TILE_COORDINATE),                         \
+        WIRE_COUNT_AT(T, count, low, high)
+
+/* At most 32 fields. */
+typedef struct wire_table {
+    const wire_field *fields;
+    uint32_t count;
+} wire_table;
+
+#define WIRE_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define WIRE_TABLE(fields)                                                                         \
+    { fields, WIRE_COUNT(fields) }
+
+/* One table's share of an object, and the struct that receives it. */
+typedef struct wire_part {
+    const wire_table *table;
+    void *target;
+    uint32_t given; /* WIRE_BIT(row) for each field that was there and not null */
+    uint32_t seen;  /* the same, nulls included */
+} wire_part;
+
+#define WIRE_PART(table_, target_) ((wire_part){.table = (table_), .target = (target_)})
+#define WIRE_BIT(row) (UINT32_C(1) << (row))
+
+static inline bool wire_given(const wire_part *part, uint32_t row) {
+    return (part->given & WIRE_BIT(row)) != 0;
+}
+
+typedef struct wire_decoder {
+    wire_arena *arena;
+    wire_error *error;
+    bool from_url; /* the object came from wire_split_parameters() */
+} wire_decoder;
+
+/* Decodes an object whose fields are those of `parts` together. A field left out gets its default,
+ * or else keeps what the target held. `subject` is what messages call the object. */
+bool wire_decode_object(const wire_decoder *decoder, const cJSON *object, const char *subject,
+                        wire_part *parts, size_t part_count);
+
+/* The same for a whole body. The URL may then hold no parameters. */
+bool wire_decode_body(const wire_request *request, const char *subject, wire_part *parts,
+                      size_t part_count, wire_error *error);
+
+/* The same for a query string. */
+bool wire_decode_parameters(const wire_request *request, const char *subject, wire_part *parts,
+                            size_t part_count, wire_error *error);
+
+/* Decodes one value that is not null. */
+bool wire_decode_value(const wire_decoder *decoder, const wire_field *field, const cJSON *value,
+                       void *target);
+
+/* Gives a bool, an integer or a choice a value. */
+void wire_store(const wire_field *field, void *target, int64_t value);
+
+/* Fails for a text that is none of `choices`, naming the nearest. */
+bool wire_fail_choice(wire_error *error, const char *name, const char *const *choices,
+                      const cJSON *value);
+
+/* Fails if any of `rows`, a set of WIRE_BITs, was given: "<name> does not apply <why>". */
+bool wire_refuse(const wire_part *part, uint32_t rows, const char *why, wire_error *error);
+
+/* Fails if any of `rows` was not given: "<name> is required <why>". */
+bool wire_require(const wire_part *part, uint32_t rows, const char *why, wire_error *error);
+
+/* The rows with `space` are declared with the world's range. This holds a point, a rect, a radius
+ * or a list of points to the narrower range of tiles. */
+bool wire_check_tile_range(const wire_part *part, uint32_t row, wire_error *error);
+
+extern const char *const wire_space_names[];
+
+#endif

@@ -1,0 +1,233 @@
+#include "proto/codec/json.h"
+
+#include <float.h>
+#include <stdio.h>
+
+#include "proto/codec/text.h"
+
+/* ---- cJSON's memory ---- */
+
+static _Thread_local wire_arena *parsing_arena;
+static tp_allocator ordinary;
+
+static void *json_allocate(size_t size) {
+    return parsing_arena ? wire_arena_allocate(parsing_arena, size) : ordinary.allocate(NULL, size);
+}
+
+static void json_release(void *memory) {
+    if (!parsing_arena) {
+        ordinary.release(NULL, memory, 0);
+    }
+}
+
+/* The hooks are global, so they are set before there can be a second thread. */
+__attribute__((constructor)) static void install_hooks(void) {
+    ordinary = wire_allocator_or_default(NULL);
+    cJSON_InitHooks(&(cJSON_Hooks){json_allocate, json_release});
+}
+
+/* ---- What cJSON lets through ----
+ * It checks the grammar. One pass before it checks each token and the limits. */
+
+typedef struct scanner {
+    const char *start, *end;
+    wire_error *error;
+} scanner;
+
+/* Returns NULL, which is how the scan_...() functions fail. */
+static const char *fail_at(const scanner *scan, const char *at, const char *cause) {
+    size_t line = 1;
+    size_t column = 1;
+    for (const char *before = scan->start; before < at; before++) {
+        line += *before == '\n';
+        column = *before == '\n' ? 1 : column + ((*before & 0xC0) != 0x80);
+    }
+    int shown = scan->end - at < 20 ? (int)(scan->end - at) : 20;
+    wire_fail(scan->error, WIRE_BAD_JSON, "bad JSON at line %zu, column %zu: %s%s%.*s", line,
+              column, cause, shown && *at ? "; near " : "", shown, at);
+    return NULL;
+}
+
+static const char *scan_escape(const scanner *scan, const char *at) {
+    if (scan->end - at >= 2 && at[1] && strchr("\"\\/bfnrt", at[1])) {
+        return at + 2;
+    }
+    bool is_code = scan->end - at >= 6 && at[1] == 'u';
+    for (int i = 2; is_code && i < 6; i++) {
+        is_code = wire_hex_digit(at[i]) >= 0;
+    }
+    if (!is_code) {
+        return fail_at(scan, at, "this is not an escape; write a backslash as \\\\");
+    }
+    /* cJSON would end the string there, and read "to\u0000x" as "to". */
+    return memcmp(at + 2, "0000", 4) ? at + 6 : fail_at(scan, at, "no text may hold \\u0000");
+}
+
+static const char *scan_string(const scanner *scan, const char *quote) {
+    const char *at = quote + 1;
+    while (at && at < scan->end) {
+        unsigned char byte = (unsigned char)*at;
+        if (byte == '"') {
+            return at + 1;
+        }
+        if (byte >= 0x20 && byte < 0x80 && byte != '\\') {
+            at++;
+        } else if (byte == '\\') {
+            at = scan_escape(scan, at);
+        } else if (byte < 0x20) {
+            return fail_at(scan, at, "a line break or control character in text must be escaped");
+        } else {
+            uint32_t code_point = 0;
+            size_t size = wire_read_utf8(at, (size_t)(scan->end - at), &code_point);
+            at = size ? at + size : fail_at(scan, at, "the text is not UTF-8; send it as UTF-8");
+        }
+    }
+    return at ? fail_at(scan, quote, "this text has no closing quote") : NULL;
+}
+
+/* NULL when there is no digit. */
+static const char *skip_digits(const char *at, const char *end) {
+    const char *first = at;
+    while (at < end && wire_is_digit(*at)) {
+        at++;
+    }
+    return at > first ? at : NULL;
+}
+
+static const char *scan_number(const scanner *scan, const char *number) {
+    const char *end = scan->end;
+    const char *first = number + (*number == '-');
+    const char *at = skip_digits(first, end);
+    if (at && *first == '0' && at > first + 1) {
+        return fail_at(scan, number, "a number may not have a leading zero");
+    }
+    if (at && at < end && *at == '.') {
+        at = skip_digits(at + 1, end);
+    }
+    if (at && at < end && (*at == 'e' || *at == 'E')) {
+        at = skip_digits(at + 1 + (at + 1 < end && (at[1] == '+' || at[1] == '-')), end);
+    }
+    return at ? at : fail_at(scan, number, "this number lacks a digit");
+}
+
+static const char *scan_word(const scanner *scan, const char *at) {
+    static const wire_text words[] = {{"true", 4}, {"false", 5}, {"null", 4}};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if ((size_t)(scan->end - at) >= words[i].length &&
+            memcmp(at, words[i].data, words[i].length) == 0) {
+            return at + words[i].length;
+        }
+    }
+    return fail_at(scan, at, "expected a value; names and text go in double quotes");
+}
+
+static bool is_space(char byte) {
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+static const char *skip_space(const char *at, const char *end) {
+    while (at < end && is_space(*at)) {
+        at++;
+    }
+    return at;
+}
+
+/* `at` is the opening brace. Returns the end of the object, or NULL. */
+static const char *scan_object(const scanner *scan, const char *at) {
+    int depth = 0;
+    int64_t values = 0;
+    do {
+        if (at == scan->end) {
+            return fail_at(scan, at, "the body ends before its object is closed");
+        }
+        char byte = *at;
+        if (byte == '"') {
+            values++;
+            at = scan_string(scan, at);
+        } else if (byte == ',' || is_space(byte)) {
+            at++;
+        } else if (byte == ':') {
+            values--; /* the text before it was a key */
+            at++;
+        } else if (wire_is_digit(byte) || byte == '-') {
+            values++;
+            at = scan_number(scan, at);
+        } else if (byte == '[' || byte == '{') {
+            values++;
+            depth++;
+            at++;
+        } else if (byte == ']' || byte == '}') {
+            depth--;
+            at++;
+        } else {
+            values++;
+            at = scan_word(scan, at);
+        }
+    } while (at && depth > 0 && depth <= WIRE_LIMIT_JSON_DEPTH && values <= WIRE_LIMIT_JSON_VALUES);
+
+    if (at && depth > WIRE_LIMIT_JSON_DEPTH) {
+        wire_fail(scan->error, WIRE_TOO_LARGE, "the body is nested more than %d deep",
+                  WIRE_LIMIT_JSON_DEPTH);
+        return NULL;
+    }
+    if (at && values > WIRE_LIMIT_JSON_VALUES) {
+        wire_fail(scan->error, WIRE_TOO_LARGE,
+                  "the body holds more than %d JSON values; split it into several requests",
+                  WIRE_LIMIT_JSON_VALUES);
+        return NULL;
+    }
+    return at;
+}
+
+cJSON *wire_parse_body(const wire_request *request, wire_error *error) {
+    wire_text body = wire_without_bom(request->body);
+    if (body.length == 0) {
+        wire_fail(error, WIRE_BAD_JSON, "the body is empty; send one JSON object");
+        return NULL;
+    }
+    scanner scan = {body.data, body.data + body.length, error};
+    const char *first = skip_space(scan.start, scan.end);
+    if (first == scan.end || *first != '{') {
+        fail_at(&scan, first, "the body must be one JSON object in UTF-8, beginning with {");
+        return NULL;
+    }
+    const char *last = scan_object(&scan, first);
+    if (!last) {
+        return NULL;
+    }
+
+    /* cJSON_GetErrorPtr() is one global for all threads, so the place of a fault is read here. */
+    const char *stopped = first;
+    parsing_arena = request->arena;
+    cJSON *object = cJSON_ParseWithLengthOpts(first, (size_t)(last - first), &stopped, false);
+    parsing_arena = NULL;
+
+    if (request->arena->failed) {
+        wire_fail_memory(error);
+    } else if (!object) {
+        fail_at(&scan, stopped,
+                "look for a missing or extra comma, colon or bracket, or half a surrogate pair");
+    } else if (skip_space(last, scan.end) != scan.end) {
+        fail_at(&scan, skip_space(last, scan.end), "nothing may follow the object");
+    } else {
+        return object;
+    }
+    return NULL;
+}
+
+wire_quote wire_quote_value(const cJSON *value) {
+    enum { SHOWN = 48 };
+    wire_quote quote = {{0}};
+    const size_t room = sizeof quote.text;
+    if (cJSON_IsString(value)) {
+        (void)snprintf(quote.text, room, "\"%.*s%s\"", SHOWN, value->valuestring,
+                       strlen(value->valuestring) > SHOWN ? "..." : "");
+    } else if (cJSON_IsNumber(value) &&
+               (value->valuedouble > DBL_MAX || value->valuedouble < -DBL_MAX)) {
+        (void)snprintf(quote.text, room, "a number too large to hold");
+    } else if (!cJSON_PrintPreallocated((cJSON *)value, quote.text, (int)room, false)) {
+        (void)snprintf(quote.text, room, "%s of %d values",
+                       cJSON_IsArray(value) ? "a list" : "an object", cJSON_GetArraySize(value));
+    }
+    return quote;
+}

@@ -1,0 +1,148 @@
+#include "proto/codec/put.h"
+
+#include <inttypes.h>
+
+#include "proto/codec/rows.h"
+#include "proto/codec/tables.h"
+#include "proto/codec/text.h"
+#include "proto/codec/url.h"
+
+typedef struct put_body {
+    int32_t width, height;
+    bool solid;
+    const cJSON *rows, *legend;
+    uint32_t row_count;
+    const char *copy_of;
+    int64_t version;
+} put_body;
+
+typedef struct put_file {
+    const char *format;
+} put_file;
+
+enum { WIDTH, HEIGHT, SOLID, ROWS, LEGEND, COPY_OF, VERSION };
+static const wire_field put_fields[] = {
+    [WIDTH] = {"width", WIRE_INT32_AT(put_body, width, 1, TP_LIMIT_SIDE)},
+    [HEIGHT] = {"height", WIRE_INT32_AT(put_body, height, 1, TP_LIMIT_SIDE)},
+    [SOLID] = {"solid", WIRE_BOOL_AT(put_body, solid), WIRE_DEFAULT(false)},
+    [ROWS] = {"rows", WIRE_AT(WIRE_TEXTS, put_body, rows),
+              WIRE_COUNT_AT(put_body, row_count, 1, TP_LIMIT_SIDE)},
+    [LEGEND] = {"legend", WIRE_AT(WIRE_DICTIONARY, put_body, legend)},
+    [COPY_OF] = {"copy_of", WIRE_AT(WIRE_NAME, put_body, copy_of)},
+    [VERSION] = {"version", WIRE_INT64_AT(put_body, version, 1)},
+};
+
+enum { TILE_SIZE, ORIGIN };
+static const wire_field placement_fields[] = {
+    [TILE_SIZE] = {"tile_size",
+                   WIRE_INT32_AT(tp_map_options, tile_size, 1, TP_LIMIT_WORLD_COORDINATE),
+                   WIRE_DEFAULT(1)},
+    [ORIGIN] = {"origin", WIRE_WORLD_AT(WIRE_POINT, tp_map_options, origin)},
+};
+
+static const wire_field file_fields[] = {
+    {"format", WIRE_AT(WIRE_TEXT, put_file, format), WIRE_REQUIRED},
+};
+
+const wire_table wire_put_table = WIRE_TABLE(put_fields);
+const wire_table wire_placement_table = WIRE_TABLE(placement_fields);
+const wire_table wire_file_table = WIRE_TABLE(file_fields);
+
+static bool check_world_box(const tp_map_options *map, wire_error *error) {
+    int64_t span_x = (int64_t)map->width * map->tile_size;
+    int64_t span_y = (int64_t)map->height * map->tile_size;
+    int64_t far_x = map->origin.x + span_x;
+    int64_t far_y = map->origin.y + span_y;
+    if (far_x <= TP_LIMIT_WORLD_COORDINATE && far_y <= TP_LIMIT_WORLD_COORDINATE) {
+        return true;
+    }
+    bool fits_at_zero = span_x <= TP_LIMIT_WORLD_COORDINATE && span_y <= TP_LIMIT_WORLD_COORDINATE;
+    return wire_fail_field(error, fits_at_zero ? "origin" : "tile_size",
+                           "the map would reach [%" PRId64 ", %" PRId64 "] in world coordinates, "
+                           "past the limit of %d; lower tile_size or origin",
+                           far_x, far_y, TP_LIMIT_WORLD_COORDINATE);
+}
+
+static bool decode_file(wire_import *import, const cJSON *parameters, const cJSON *format_name) {
+    const wire_format *format = wire_format_find(format_name, import->error);
+    if (!format) {
+        return false;
+    }
+    wire_decoder decoder = {import->request->arena, import->error, true};
+    void *options = wire_arena_allocate(decoder.arena, format->options_size);
+    if (!options) {
+        return wire_fail_memory(import->error);
+    }
+    memset(options, 0, format->options_size);
+    put_file file;
+    wire_part parts[] = {WIRE_PART(&format->table, options),
+                         WIRE_PART(&wire_placement_table, import->map),
+                         WIRE_PART(&wire_file_table, &file)};
+    if (!wire_decode_object(&decoder, parameters, format->name, parts, WIRE_COUNT(parts))) {
+        return false;
+    }
+    import->origin_given = wire_given(&parts[1], ORIGIN);
+    return format->read(import, &parts[0]);
+}
+
+static bool decode_json(const wire_import *import, wire_put *put) {
+    const uint32_t size = WIRE_BIT(WIDTH) | WIRE_BIT(HEIGHT);
+    wire_error *error = import->error;
+    put_body body = {0};
+    wire_part parts[] = {WIRE_PART(&wire_put_table, &body),
+                         WIRE_PART(&wire_placement_table, import->map)};
+    const wire_part *form = &parts[0];
+    if (!wire_decode_body(import->request, "a map", parts, WIRE_COUNT(parts), error)) {
+        return false;
+    }
+    if (wire_given(form, COPY_OF)) {
+        put->copy_of = body.copy_of;
+        put->version = body.version;
+        return wire_refuse(form, ~(WIRE_BIT(COPY_OF) | WIRE_BIT(VERSION)), "to a copy", error) &&
+               wire_refuse(&parts[1], UINT32_MAX, "to a copy, which keeps its source's", error);
+    }
+    if (!wire_refuse(form, WIRE_BIT(VERSION), "without copy_of", error)) {
+        return false;
+    }
+    if (wire_given(form, ROWS)) {
+        return wire_refuse(form, size | WIRE_BIT(SOLID), "beside rows", error) &&
+               wire_decode_rows(import, body.rows, body.row_count, body.legend);
+    }
+    import->map->fill = body.solid ? TP_TILE_ROCK : TP_TILE_OPEN;
+    return wire_refuse(form, WIRE_BIT(LEGEND), "without rows", error) &&
+           wire_require(form, size, "for a map, unless rows or copy_of is given", error) &&
+           wire_import_size(import, body.width, body.height, "width");
+}
+
+/* A body that is no JSON at all is most likely a file. */
+static bool suggest_format(const wire_request *request, wire_error *error) {
+    if (error->code != WIRE_BAD_JSON || request->body.length == 0 ||
+        memchr(request->body.data, '{', request->body.length)) {
+        return false;
+    }
+    return wire_fail(error, WIRE_BAD_JSON,
+                     "the body is not a JSON object; to send a map file, name its kind in the URL, "
+                     "as in ?format=movingai");
+}
+
+bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error) {
+    *put = (wire_put){.options = tp_map_defaults()};
+    wire_import import = {.request = request, .map = &put->options, .error = error};
+    const cJSON *parameters = wire_split_parameters(request, error);
+    if (!parameters) {
+        return false;
+    }
+    const cJSON *format = cJSON_GetObjectItemCaseSensitive(parameters, "format");
+    for (const cJSON *other = parameters->child; other && !format; other = other->next) {
+        wire_nearest nearest = {.typed = other->string};
+        wire_nearest_offer(&nearest, "format");
+        if (nearest.word) {
+            return wire_fail_field(error, other->string,
+                                   "PUT has no parameter \"%.64s\"; did you mean \"format\"?",
+                                   other->string);
+        }
+    }
+    bool good = format ? decode_file(&import, parameters, format)
+                       : decode_json(&import, put) || suggest_format(request, error);
+    return good && (put->copy_of || check_world_box(&put->options, error));
+}

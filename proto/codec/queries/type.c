@@ -1,0 +1,52 @@
+#include "proto/codec/queries/type.h"
+
+const char *const wire_diagonal_names[] = {"strict", "loose", "always", "never", NULL};
+const char *const wire_sight_mode_names[] = {"supercover", "fair", "bresenham", NULL};
+const char *const wire_stopped_by_names[] = {"opaque", "solid", NULL};
+
+bool wire_write_status(wire_buffer *out, tp_status status, int32_t steps, int32_t needed) {
+    static const char *const names[] = {
+        [TP_STATUS_FOUND] = "found",         [TP_STATUS_UNREACHABLE] = "unreachable",
+        [TP_STATUS_EXHAUSTED] = "exhausted", [TP_STATUS_COMPLETE] = "complete",
+        [TP_STATUS_VALID] = "valid",         [TP_STATUS_INVALID] = "invalid",
+    };
+    WIRE_WRITE(out, "\"status\":\"");
+    wire_write_raw(out, names[status]);
+    WIRE_WRITE(out, "\",\"steps\":");
+    wire_write_integer(out, steps);
+    if (status != TP_STATUS_EXHAUSTED || needed == 0) {
+        return true;
+    }
+    WIRE_KEY(out, "needed");
+    wire_write_integer(out, needed);
+    return false;
+}
+
+void wire_write_reason(wire_buffer *out, tp_reason reason) {
+    static const char *const names[] = {
+        [TP_REASON_NONE] = "none",
+        [TP_REASON_START_OUTSIDE] = "start_outside",
+        [TP_REASON_START_BLOCKED] = "start_blocked",
+        [TP_REASON_GOAL_OUTSIDE] = "goal_outside",
+        [TP_REASON_GOAL_BLOCKED] = "goal_blocked",
+        [TP_REASON_NO_ROUTE] = "no_route",
+        [TP_REASON_BLOCKED] = "blocked",
+        [TP_REASON_NOT_ADJACENT] = "not_adjacent",
+        [TP_REASON_DIAGONAL] = "diagonal",
+    };
+    WIRE_WRITE(out, ",\"reason\":\"");
+    wire_write_raw(out, names[reason]);
+    WIRE_WRITE(out, "\"");
+}
+
+void wire_write_tiles_result(wire_buffer *out, const tp_tiles_result *result, bool list) {
+    if (!wire_write_status(out, result->status, result->steps, result->needed)) {
+        return;
+    }
+    WIRE_KEY(out, "count");
+    wire_write_integer(out, result->count);
+    if (list) {
+        WIRE_KEY(out, "tiles");
+        wire_write_points(out, result->tiles, result->count);
+    }
+}

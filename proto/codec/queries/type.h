@@ -1,0 +1,85 @@
+/* What a query is made of. To add one, write a file here and add a row to `types` in query.c. */
+#ifndef WIRE_QUERIES_TYPE_H
+#define WIRE_QUERIES_TYPE_H
+
+#include "proto/codec/fields.h"
+#include "proto/codec/query.h"
+
+typedef struct wire_run {
+    const tp_map *map;
+    tp_scratch *scratch;
+    int32_t max_steps;
+    wire_buffer *out;
+    size_t reply_end; /* the length of `out` past which the reply is over its limit */
+} wire_run;
+
+struct wire_query_type {
+    const char *name;
+    wire_table table; /* its own fields: not `max_steps`, `version` or `if_hash` */
+    size_t options_size;
+
+    /* Sets the options as they are before any field is decoded. */
+    void (*start)(void *options);
+
+    /* The rules between fields, which a table cannot state. It may be NULL. */
+    bool (*check)(const wire_decoder *decoder, const wire_part *part);
+
+    /* Runs the query, and writes the members of its reply from `status` on. */
+    tp_error (*answer)(void *options, const wire_run *run);
+};
+
+extern const wire_query_type wire_path_query, wire_flood_query, wire_field_query, wire_verify_query,
+    wire_los_query, wire_fov_query, wire_tile_query, wire_overlap_query;
+
+/* ---- Fields that several queries take. T is the options struct. ---- */
+
+extern const char *const wire_diagonal_names[], *const wire_sight_mode_names[],
+                                                    *const wire_stopped_by_names[];
+
+/* clang-format off */
+#define WIRE_BLOCKED_FIELD(T, member, count)                                                       \
+    {"blocked", WIRE_TILES_AT(T, member, count, 0, TP_LIMIT_BLOCKED)}
+#define WIRE_UNIT_FIELDS(T)                                                                        \
+    {"size", WIRE_INT32_AT(T, movement.size, 1, TP_LIMIT_UNIT_SIZE), WIRE_DEFAULT(1)},             \
+    WIRE_BLOCKED_FIELD(T, movement.blocked, movement.blocked_count)
+/* `diagonal` comes first. `allow_blocked_goal` is apart, as a field has no goal. */
+#define WIRE_MOVEMENT_FIELDS(T)                                                                    \
+    {"diagonal", WIRE_CHOICE_AT(T, movement.diagonal, wire_diagonal_names, 0),                     \
+     WIRE_DEFAULT(TP_DIAGONAL_STRICT)},                                                            \
+    WIRE_UNIT_FIELDS(T),                                                                           \
+    {"allow_blocked_start", WIRE_BOOL_AT(T, movement.allow_blocked_start), WIRE_DEFAULT(false)}
+#define WIRE_BLOCKED_GOAL_FIELD(T)                                                                 \
+    {"allow_blocked_goal", WIRE_BOOL_AT(T, movement.allow_blocked_goal), WIRE_DEFAULT(false)}
+#define WIRE_SIGHT_FIELDS(T)                                                                       \
+    {"mode", WIRE_CHOICE_AT(T, sight.mode, wire_sight_mode_names, 0),                              \
+     WIRE_DEFAULT(TP_SIGHT_SUPERCOVER)},                                                           \
+    {"stopped_by", WIRE_CHOICE_AT(T, sight.stopped_by, wire_stopped_by_names, 0),                  \
+     WIRE_DEFAULT(TP_STOPPED_BY_OPAQUE)},                                                          \
+    WIRE_BLOCKED_FIELD(T, sight.blocked, sight.blocked_count)
+/* clang-format on */
+
+/* ---- Replies ---- */
+
+/* Writes ,"name": */
+#define WIRE_KEY(out, name) WIRE_WRITE(out, ",\"" name "\":")
+
+/* Writes `status` and `steps`. For a query that was priced out it adds `needed` and returns false:
+ * the reply has nothing more. */
+bool wire_write_status(wire_buffer *out, tp_status status, int32_t steps, int32_t needed);
+
+void wire_write_reason(wire_buffer *out, tp_reason reason);
+
+/* The whole reply of a flood or a field of view. */
+void wire_write_tiles_result(wire_buffer *out, const tp_tiles_result *result, bool list);
+
+/* Call it before each item of a list that could pass the limit on a reply. It writes the comma, and
+ * returns false when the list is at its end or the reply is already lost. */
+static inline bool wire_next_item(const wire_run *run, uint32_t index, uint32_t count) {
+    if (index == count || run->out->failed || run->out->length > run->reply_end) {
+        return false;
+    }
+    wire_write(run->out, ",", index > 0);
+    return true;
+}
+
+#endif

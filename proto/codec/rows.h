@@ -1,0 +1,22 @@
+/* The `rows` and `legend` of a PUT body. */
+#ifndef WIRE_ROWS_H
+#define WIRE_ROWS_H
+
+#include "proto/import/format.h"
+
+/* What a character means without a legend, or WIRE_NO_TILE. */
+static inline tp_tile wire_plain_tile(uint32_t code_point) {
+    if (code_point >= '1' && code_point <= '9') {
+        return TP_TILE(false, false, code_point - '0');
+    }
+    if (code_point == '#') {
+        return TP_TILE_ROCK;
+    }
+    return code_point == '.' ? TP_TILE_OPEN : WIRE_NO_TILE;
+}
+
+/* `rows` is the first of `height` strings, and `legend` the first entry or NULL. */
+bool wire_decode_rows(const wire_import *import, const cJSON *rows, uint32_t height,
+                      const cJSON *legend);
+
+#endif

@@ -1,0 +1,27 @@
+/* Every table of fields, for whatever describes the API or holds a description against it. A
+ * query's own table is in its wire_query_type, and a file format's in its wire_format. */
+#ifndef WIRE_TABLES_H
+#define WIRE_TABLES_H
+
+#include "proto/codec/fields.h"
+
+extern const wire_table wire_budget_table;     /* every query */
+extern const wire_table wire_snapshot_table;   /* a lone query, or a batch */
+extern const wire_table wire_batch_table;      /* a batch */
+extern const wire_table wire_batch_item_table; /* a query in a batch */
+extern const wire_table wire_observer_table;   /* one of `observers` */
+
+extern const wire_table wire_shape_table;     /* every edit */
+extern const wire_table wire_paint_table;     /* a paint */
+extern const wire_table wire_condition_table; /* a lone edit, or /edits */
+extern const wire_table wire_edits_table;     /* /edits */
+extern const wire_table wire_edit_item_table; /* an edit in /edits */
+
+extern const wire_table wire_put_table;       /* a PUT body */
+extern const wire_table wire_legend_table;    /* an entry of `legend` */
+extern const wire_table wire_file_table;      /* the URL of a PUT with a file */
+extern const wire_table wire_placement_table; /* both of those PUTs */
+
+extern const wire_table wire_list_table, wire_export_table, wire_changes_table;
+
+#endif

@@ -1,0 +1,73 @@
+#include "proto/import/lines.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "proto/codec/text.h"
+
+static bool is_padding(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+static bool is_line_end(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+bool wire_lines_open(wire_lines *lines, wire_text file, wire_error *error) {
+    file = wire_without_bom(file);
+    *lines = (wire_lines){.rest = file};
+    if (file.length >= 2 &&
+        (memcmp(file.data, "\xFF\xFE", 2) == 0 || memcmp(file.data, "\xFE\xFF", 2) == 0)) {
+        return wire_fail(error, WIRE_BAD_MAP_FILE, "the file is in UTF-16; save it as UTF-8");
+    }
+    size_t end = file.length;
+    while (end > 0 && (is_padding(file.data[end - 1]) || is_line_end(file.data[end - 1]))) {
+        end--;
+    }
+    if (end == 0) {
+        return wire_fail(error, WIRE_BAD_MAP_FILE, "the file is empty; send it as the body");
+    }
+    /* The last line that is not blank keeps its padding, as every other does. */
+    while (end < file.length && is_padding(file.data[end])) {
+        end++;
+    }
+    lines->rest.length = end;
+    return true;
+}
+
+bool wire_lines_next(wire_lines *lines, wire_text *line) {
+    wire_text rest = lines->rest;
+    if (rest.length == 0) {
+        return false;
+    }
+    size_t end = 0;
+    while (end < rest.length && !is_line_end(rest.data[end])) {
+        end++;
+    }
+    *line = (wire_text){rest.data, end};
+    end += end < rest.length && rest.data[end] == '\r';
+    end += end < rest.length && rest.data[end] == '\n';
+    lines->rest = (wire_text){rest.data + end, rest.length - end};
+    lines->number++;
+    return true;
+}
+
+wire_text wire_trim(wire_text text) {
+    while (text.length > 0 && is_padding(text.data[text.length - 1])) {
+        text.length--;
+    }
+    while (text.length > 0 && is_padding(text.data[0])) {
+        text.data++;
+        text.length--;
+    }
+    return text;
+}
+
+bool wire_fail_line(const wire_lines *lines, wire_error *error, const char *format, ...) {
+    char cause[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    return wire_fail(error, WIRE_BAD_MAP_FILE, "line %zu: %s", lines->number, cause);
+}

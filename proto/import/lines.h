@@ -1,0 +1,26 @@
+/* The lines of a text file as people save it: any line ending, a BOM, blank last lines. */
+#ifndef WIRE_LINES_H
+#define WIRE_LINES_H
+
+#include "proto/codec/error.h"
+
+/* Copy it to come back to a place. */
+typedef struct wire_lines {
+    wire_text rest;
+    size_t number; /* of the line last given, from 1 */
+} wire_lines;
+
+/* Refuses a file that is blank or in UTF-16. */
+bool wire_lines_open(wire_lines *lines, wire_text file, wire_error *error);
+
+/* The next line, without its ending. False at the end of the file. */
+bool wire_lines_next(wire_lines *lines, wire_text *line);
+
+/* Without the spaces and tabs at either end. */
+wire_text wire_trim(wire_text text);
+
+/* `bad_map_file`, at the line last given. */
+WIRE_PRINTF(3)
+bool wire_fail_line(const wire_lines *lines, wire_error *error, const char *format, ...);
+
+#endif
