@@ -1,0 +1,116 @@
+#include "tests/support/any_query.h"
+
+#include "tests/support/property.h"
+
+any_query random_any_query(rng *random, const flat_map *flat, query_lists *lists) {
+    any_query query = {.kind = ANY_PATH};
+    if (rng_chance(random, 45)) {
+        query.kind = (any_kind)rng_between(random, ANY_FLOOD, ANY_VERIFY);
+    }
+    switch (query.kind) {
+    case ANY_PATH: {
+        int32_t algorithm = rng_chance(random, 50) ? 0 : rng_between(random, 1, TP_ALGORITHM_BFS);
+        query.path = rng_chance(random, 20)
+                         ? random_plain_path_query(random, flat)
+                         : random_path_query(random, flat, (tp_algorithm)algorithm, lists);
+        break;
+    }
+    case ANY_FLOOD:
+        query.flood = random_flood_query(random, flat, lists);
+        break;
+    case ANY_FIELD:
+        query.field = random_field_query(random, flat, lists);
+        break;
+    case ANY_VERIFY:
+        query.verify = random_verify_query(random, flat, lists);
+        break;
+    }
+    return query;
+}
+
+static uint64_t add_pair(uint64_t digest, int64_t first, int64_t second) {
+    return rng_mix(rng_mix(digest + (uint64_t)first) + (uint64_t)second);
+}
+
+static uint64_t add_points(uint64_t digest, const tp_point *points, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        digest = add_pair(digest, points[i].x, points[i].y);
+    }
+    return digest;
+}
+
+static uint64_t add_node(uint64_t digest, const tp_trace_node *node) {
+    return add_pair(add_points(digest, &node->at, 1), node->g, node->h);
+}
+
+uint64_t path_digest(const tp_path_result *result) {
+    uint64_t digest = add_pair(result->status, result->reason, result->steps);
+    if (result->path_count > 0) {
+        digest = add_pair(digest + result->truncated, result->length, result->cost);
+        digest = add_points(add_points(digest, &result->end, 1), result->path, result->path_count);
+    }
+    digest = add_points(digest, result->waypoints, result->waypoint_count);
+    for (uint32_t i = 0; i < result->trace_count; i++) {
+        digest = add_node(digest + result->trace[i].opened_count, &result->trace[i].node);
+    }
+    for (uint32_t i = 0; i < result->opened_count; i++) {
+        digest = add_node(digest, &result->opened[i]);
+    }
+    return digest;
+}
+
+static uint64_t tiles_digest(const tp_tiles_result *result, bool listed) {
+    uint64_t digest = add_pair(result->status, result->steps, result->needed) + result->count;
+    return add_points(digest, result->tiles, listed ? result->count : 0);
+}
+
+static uint64_t field_digest(const tp_field_result *result) {
+    uint64_t digest = add_pair(result->status, result->steps, result->count);
+    for (uint32_t i = 0; i < result->count; i++) {
+        const tp_field_tile *tile = &result->tiles[i];
+        digest = add_points(digest + (uint64_t)tile->cost, &tile->at, 1);
+        digest = add_points(digest, &tile->link, 1);
+    }
+    return digest;
+}
+
+static uint64_t verify_digest(const tp_verify_result *result) {
+    uint64_t digest = add_pair(result->status, result->steps, result->needed);
+    return add_pair(digest + (uint64_t)result->cost, result->index, result->reason);
+}
+
+tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *query,
+                       uint64_t *digest) {
+    union {
+        tp_path_result path;
+        tp_tiles_result tiles;
+        tp_field_result field;
+        tp_verify_result verify;
+    } result;
+    tp_error error = TP_OK;
+    switch (query->kind) {
+    case ANY_PATH:
+        error = tp_path(map, scratch, &query->path, &result.path);
+        *digest = error ? 0 : path_digest(&result.path);
+        break;
+    case ANY_FLOOD:
+        error = tp_flood(map, scratch, &query->flood, &result.tiles);
+        *digest = error ? 0 : tiles_digest(&result.tiles, query->flood.list);
+        break;
+    case ANY_FIELD:
+        error = tp_field(map, scratch, &query->field, &result.field);
+        *digest = error ? 0 : field_digest(&result.field);
+        break;
+    case ANY_VERIFY:
+        error = tp_verify(map, scratch, &query->verify, &result.verify);
+        *digest = error ? 0 : verify_digest(&result.verify);
+        break;
+    }
+    return error;
+}
+
+uint64_t any_query_digest(const tp_map *map, tp_scratch *scratch, const any_query *query) {
+    uint64_t digest = 0;
+    EXPECT_OK(any_query_run(map, scratch, query, &digest));
+    return digest;
+}

@@ -1,0 +1,35 @@
+/* Random queries under every option. Each is also noted as the case that a failure prints. */
+#ifndef TESTS_SUPPORT_RANDOM_QUERY_H
+#define TESTS_SUPPORT_RANDOM_QUERY_H
+
+#include "tests/support/random_map.h"
+
+enum { LONGEST_RANDOM_WALK = 300 };
+
+/* The lists that a query's options point into. */
+typedef struct query_lists {
+    tp_point blocked[TP_LIMIT_BLOCKED];
+    tp_point goals[TP_LIMIT_GOALS];
+    tp_point moves[TP_LIMIT_MOVES];
+    tp_point walk[LONGEST_RANDOM_WALK];
+    tp_observer observers[TP_LIMIT_OBSERVERS];
+} query_lists;
+
+/* Mostly a place where a unit of `size` fits; sometimes a wall, or outside the map. */
+tp_point random_position(rng *random, const flat_map *flat, int32_t size);
+
+/* Fills `blocked` with tiles all over the map or crowded round `focus`, and returns how many. */
+uint32_t random_blocked(rng *random, const flat_map *flat, tp_point focus, tp_point *blocked);
+int32_t random_budget(rng *random);
+
+tp_path_options random_path_query(rng *random, const flat_map *flat, tp_algorithm algorithm,
+                                  query_lists *lists);
+
+/* One goal, and default movement: what most callers ask. */
+tp_path_options random_plain_path_query(rng *random, const flat_map *flat);
+
+tp_flood_options random_flood_query(rng *random, const flat_map *flat, query_lists *lists);
+tp_field_options random_field_query(rng *random, const flat_map *flat, query_lists *lists);
+tp_verify_options random_verify_query(rng *random, const flat_map *flat, query_lists *lists);
+
+#endif

@@ -1,0 +1,100 @@
+/* An answer depends on the content and the request, not on how the map or scratch came to be. */
+#include <stdlib.h>
+
+#include "tests/support/any_query.h"
+#include "tests/support/property.h"
+
+static query_lists lists;
+
+static tp_edit paint_to(tp_tile tile, const tp_point *tiles, uint32_t count) {
+    tp_edit edit = tp_edit_defaults();
+    edit.op = TP_EDIT_PAINT;
+    edit.shape = TP_SHAPE_TILES;
+    edit.tiles = tiles;
+    edit.tile_count = count;
+    edit.solid = tile & TP_TILE_SOLID ? TP_PAINT_SET : TP_PAINT_CLEAR;
+    edit.opaque = tile & TP_TILE_OPAQUE ? TP_PAINT_SET : TP_PAINT_CLEAR;
+    edit.cost = TP_TILE_COST(tile);
+    return edit;
+}
+
+/* Paints the tiles that differ, a random batch at a time, until the level equals `target`. */
+static void edit_into(rng *random, test_level *level, const flat_map *target) {
+    size_t area = flat_area(target);
+    tp_point *points = zeroed_array(area, sizeof(tp_point));
+    tp_edit *edits = zeroed_array(area, sizeof(tp_edit));
+    for (int32_t batches_left = rng_between(random, 1, 4); batches_left > 0; batches_left--) {
+        uint32_t count = 0;
+        for (int32_t i = 0; i < (int32_t)area; i++) {
+            if (level->flat.tiles[i] != target->tiles[i] &&
+                rng_chance(random, 100 / batches_left)) {
+                points[count] = flat_point(target, i);
+                edits[count] = paint_to(target->tiles[i], &points[count], 1);
+                count++;
+            }
+        }
+        if (count > 0) {
+            level_edit(level, edits, count);
+        }
+    }
+    free(points);
+    free(edits);
+}
+
+static test_level another_history(rng *random, const flat_map *target) {
+    flat_map start = rng_chance(random, 70)
+                         ? flat_copy(target)
+                         : random_flat_sized(random, target->width, target->height);
+    start.tile_size = target->tile_size;
+    start.origin = target->origin;
+    test_level level = level_from(start);
+    edit_case made;
+    random_edits(random, &level.flat, &made);
+    level_edit(&level, made.edits, made.count);
+    edit_into(random, &level, target);
+    return level;
+}
+
+static void equal_content_round(rng *random) {
+    test_level first = random_level(random);
+    test_level second = another_history(random, &first.flat);
+    EXPECT(tp_map_describe(first.map)->hash == tp_map_describe(second.map)->hash);
+    for (int i = 0; i < 10; i++) {
+        any_query query = random_any_query(random, &first.flat, &lists);
+        test_level fresh = level_from(flat_copy(&first.flat));
+        uint64_t expected = any_query_digest(fresh.map, fresh.scratch, &query);
+        EXPECT(any_query_digest(first.map, first.scratch, &query) == expected);
+        EXPECT(any_query_digest(second.map, second.scratch, &query) == expected);
+        level_free(&fresh);
+    }
+    level_free(&first);
+    level_free(&second);
+}
+
+static void shared_scratch_round(rng *random) {
+    test_level levels[3];
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        levels[i] = random_level(random);
+    }
+    tp_scratch *shared = NULL;
+    EXPECT_OK(tp_scratch_create(NULL, &shared));
+    for (int i = 0; i < 20; i++) {
+        test_level *level = &levels[rng_between(random, 0, COUNT_OF(levels) - 1)];
+        any_query query = random_any_query(random, &level->flat, &lists);
+        tp_scratch_trim(level->scratch, 0);
+        EXPECT(any_query_digest(level->map, shared, &query) ==
+               any_query_digest(level->map, level->scratch, &query));
+    }
+    tp_scratch_destroy(shared);
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        level_free(&levels[i]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PROPERTY(equal_content_round, 150),
+        PROPERTY(shared_scratch_round, 60),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
