@@ -31,5 +31,8 @@ tp_path_options random_plain_path_query(rng *random, const flat_map *flat);
 tp_flood_options random_flood_query(rng *random, const flat_map *flat, query_lists *lists);
 tp_field_options random_field_query(rng *random, const flat_map *flat, query_lists *lists);
 tp_verify_options random_verify_query(rng *random, const flat_map *flat, query_lists *lists);
+tp_los_options random_los_query(rng *random, const flat_map *flat, query_lists *lists);
+tp_fov_options random_fov_query(rng *random, const flat_map *flat, query_lists *lists);
+tp_overlap_options random_overlap_query(rng *random, const flat_map *flat);
 
 #endif

@@ -17,4 +17,9 @@ tp_tiles_result ref_flood(const flat_map *flat, const tp_flood_options *options)
 tp_field_result ref_field(const flat_map *flat, const tp_field_options *options);
 tp_verify_result ref_verify(const flat_map *flat, const tp_verify_options *options);
 
+/* These list their tiles whether or not `list` is set. A field of view takes a line per tile. */
+tp_los_result ref_los(const flat_map *flat, const tp_los_options *options);
+tp_tiles_result ref_fov(const flat_map *flat, const tp_fov_options *options);
+tp_overlap_result ref_overlap(const flat_map *flat, const tp_overlap_options *options);
+
 #endif

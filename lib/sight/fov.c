@@ -1,0 +1,194 @@
+/* Field of view: prices the observers' ranges, casts each one's view, and lists the union. */
+#include "lib/sight/patches.h"
+
+enum { WORK_PER_OBSERVER = 100, WORK_PER_RADIUS = 4, WORK_PER_ROW = 20, WORK_PER_TILE = 2 };
+
+/* Tiles are listed this many at a time, which vectorises. The list has room for the overshoot. */
+enum { TILES_AT_ONCE = 8 };
+
+typedef struct survey {
+    const tp_map *map;
+    tp_scratch *scratch;
+    const tp_fov_options *options;
+    const tp_observer *observers;
+    uint32_t observer_count;
+    tp_view_range *range; /* of the observer measured last */
+    tp_patches *patches;  /* NULL for a lone observer with nothing blocked */
+    tp_point *tiles;      /* NULL to count only */
+    uint32_t count;
+} survey;
+
+tp_fov_options tp_fov_defaults(void) {
+    return (tp_fov_options){.list = true, .max_steps = TP_MAX_STEPS};
+}
+
+static bool valid_observer(const tp_observer *observer) {
+    bool facing_fits = observer->shape == TP_RANGE_CONE
+                           ? tp_within(observer->facing, TP_FACING_UP, TP_FACING_RIGHT)
+                           : observer->facing == TP_FACING_NONE;
+    return facing_fits && tp_within(observer->shape, TP_RANGE_CIRCLE, TP_RANGE_CONE) &&
+           tp_valid_tile(observer->from) && tp_within(observer->radius, 0, TP_LIMIT_RADIUS);
+}
+
+static bool valid_survey(const survey *v) {
+    bool valid = v->observers && v->observer_count <= TP_LIMIT_OBSERVERS &&
+                 tp_valid_sight(&v->options->sight) && tp_valid_budget(v->options->max_steps);
+    for (uint32_t i = 0; valid && i < v->observer_count; i++) {
+        valid = valid_observer(&v->observers[i]);
+    }
+    return valid;
+}
+
+/* Adds the tiles of one word, whose lowest bit is at `x`, and returns the new count. */
+TP_INLINE uint32_t list_word(tp_point *tiles, uint32_t count, uint64_t seen, int32_t x, int32_t y) {
+    if (!tiles) {
+        return count + (uint32_t)tp_count_bits(seen);
+    }
+    while (seen) {
+        int32_t first = tp_lowest_bit(seen);
+        uint64_t carried = seen + tp_bit(first);
+        int32_t length = (carried ? tp_lowest_bit(carried) : 64) - first;
+        tp_point *out = tiles + count;
+        for (int32_t done = 0; done < length; done += TILES_AT_ONCE, out += TILES_AT_ONCE) {
+            for (int32_t i = 0; i < TILES_AT_ONCE; i++) {
+                out[i] = (tp_point){x + first + done + i, y};
+            }
+        }
+        count += (uint32_t)length;
+        seen &= carried;
+    }
+    return count;
+}
+
+static uint32_t list_view(const tp_view *view, tp_point *tiles) {
+    const tp_view w = *view;
+    uint32_t count = 0;
+    for (int32_t row = 0; row < w.area.height; row++) {
+        for (int32_t word = 0; word < w.words; word++) {
+            count = list_word(tiles, count, w.seen[word * w.area.height + row],
+                              w.area.x + word * 64, w.area.y + row);
+        }
+    }
+    return count;
+}
+
+static uint32_t list_patches(const tp_patches *patches, tp_point *tiles) {
+    uint32_t count = 0;
+    for (int32_t chunk_y = 0; chunk_y < TP_MAX_CHUNKS_ACROSS; chunk_y++) {
+        uint64_t covered = patches->covered[chunk_y];
+        for (int32_t row = 0; covered && row < TP_CHUNK; row++) {
+            const tp_patch *patch = tp_patch_at(patches, tp_lowest_bit(covered), chunk_y);
+            for (uint64_t left = covered; left; left &= left - 1, patch++) {
+                count = list_word(tiles, count, patch->seen[row], tp_lowest_bit(left) * TP_CHUNK,
+                                  chunk_y * TP_CHUNK + row);
+            }
+        }
+    }
+    return count;
+}
+
+static bool measure(const survey *v, uint32_t index) {
+    const tp_observer *observer = &v->observers[index];
+    tp_view_range_measure(v->map, observer, v->range);
+    return tp_scratch_spend(v->scratch, (uint64_t)observer->radius * WORK_PER_RADIUS);
+}
+
+/* Looks out from the observer that was measured last. */
+static tp_error look(survey *v) {
+    const tp_sight *sight = &v->options->sight;
+    tp_rect area;
+    if (!tp_view_area(v->map, v->range, &area)) {
+        return TP_OK;
+    }
+    int32_t work = WORK_PER_OBSERVER + area.height * WORK_PER_ROW + v->range->size * WORK_PER_TILE;
+    if (!tp_scratch_spend(v->scratch, (uint64_t)work)) {
+        return TP_ERROR_WORK_LIMIT;
+    }
+    tp_view view;
+    if (!tp_view_load(&view, v->map, v->scratch, sight, v->range->from, area)) {
+        return TP_ERROR_MEMORY;
+    }
+    if (sight->blocked_count > 0) {
+        tp_patches_block_view(v->patches, &view);
+    }
+    if (!tp_view_cast(&view, v->scratch, v->range, sight->mode)) {
+        return TP_ERROR_MEMORY;
+    }
+    tp_view_finish(&view, v->range, sight->mode, v->options->walls);
+    if (v->observer_count > 1) {
+        tp_patches_add_seen(v->patches, &view);
+    } else {
+        v->count = list_view(&view, v->tiles);
+    }
+    return TP_OK;
+}
+
+static tp_error look_from_each(survey *v) {
+    for (uint32_t i = 0; i < v->observer_count; i++) {
+        tp_error error = measure(v, i) ? look(v) : TP_ERROR_WORK_LIMIT;
+        if (error) {
+            return error;
+        }
+    }
+    v->count = list_patches(v->patches, v->tiles);
+    return TP_OK;
+}
+
+static tp_error answer(survey *v, tp_tiles_result *result) {
+    int64_t price = 0;
+    for (uint32_t i = 0; i < v->observer_count; i++) {
+        if (!measure(v, i)) {
+            return TP_ERROR_WORK_LIMIT;
+        }
+        price += v->range->size;
+        tp_rect area;
+        if (v->patches && tp_view_area(v->map, v->range, &area)) {
+            tp_patches_cover(v->patches, v->map, area);
+        }
+    }
+    if (price > v->options->max_steps) {
+        *result =
+            (tp_tiles_result){.status = TP_STATUS_EXHAUSTED, .needed = tp_capped_price(price)};
+        return TP_OK;
+    }
+    if (v->options->list) {
+        size_t room = (size_t)price + TILES_AT_ONCE;
+        v->tiles = tp_scratch_buffer(v->scratch, TP_BUFFER_RESULT, room * sizeof(tp_point));
+        if (!v->tiles) {
+            return TP_ERROR_MEMORY;
+        }
+    }
+    tp_error error =
+        v->patches ? tp_patches_build(v->patches, v->map, v->scratch, &v->options->sight) : TP_OK;
+    if (!error) {
+        error = v->observer_count > 1 ? look_from_each(v) : look(v);
+    }
+    *result = (tp_tiles_result){.status = TP_STATUS_COMPLETE,
+                                .steps = (int32_t)price,
+                                .count = v->count,
+                                .tiles = v->tiles};
+    return error;
+}
+
+tp_error tp_fov(const tp_map *map, tp_scratch *scratch, const tp_fov_options *options,
+                tp_tiles_result *result) {
+    if (!map || !scratch || !options || !result) {
+        return TP_ERROR_ARGUMENT;
+    }
+    tp_view_range range;
+    survey v = {.map = map,
+                .scratch = scratch,
+                .options = options,
+                .observers = options->observer_count ? options->observers : &options->observer,
+                .observer_count = options->observer_count ? options->observer_count : 1,
+                .range = &range};
+    if (!valid_survey(&v)) {
+        return TP_ERROR_ARGUMENT;
+    }
+    tp_patches patches;
+    if (v.observer_count > 1 || options->sight.blocked_count > 0) {
+        patches = (tp_patches){0};
+        v.patches = &patches;
+    }
+    return answer(&v, result);
+}
