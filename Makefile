@@ -53,10 +53,10 @@ include .ci/lint.mk $(call files_under,$(FOLDERS),*.mk)
 
 # ---- Flags ----
 
-module_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $1))
+module_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 module_libs = $(shell $(PKG_CONFIG) --libs $1)
 
-# Debian 12 and Ubuntu before 24.10 ship llhttp only as sources.
+# Older systems, such as Debian 12, ship llhttp only as sources.
 ifeq ($(shell $(PKG_CONFIG) --exists libllhttp 2>/dev/null && echo yes),yes)
 SERVER_MODULES += libllhttp
 else
