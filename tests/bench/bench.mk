@@ -20,7 +20,7 @@ bench: $(BENCH_PROGRAMS) $(if $(bench_needs_server),$(PROGRAM))
 
 lint-load:
 	$(Q)luacheck --quiet --no-color tests/bench
-	$(Q)NODE_PATH=/usr/share/nodejs /usr/bin/eslint tests/bench/load
+	$(Q)NODE_PATH=/usr/share/nodejs /usr/bin/eslint --format unix tests/bench/load
 
 CI_PACKAGES += lua-check eslint
 LINT_TARGETS += lint-load
