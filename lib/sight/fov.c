@@ -111,7 +111,7 @@ static tp_error look(survey *v) {
     if (sight->blocked_count > 0) {
         tp_patches_block_view(v->patches, &view);
     }
-    if (!tp_view_cast(&view, v->scratch, v->range, sight->mode)) {
+    if (!tp_view_cast(&view, v->scratch, v->range, sight->mode, v->options->walls)) {
         return TP_ERROR_MEMORY;
     }
     tp_view_finish(&view, v->range, sight->mode, v->options->walls);

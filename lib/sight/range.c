@@ -1,17 +1,17 @@
 #include "lib/sight/range.h"
 
-static int32_t farthest(tp_offsets span) {
+static int32_t farthest(tp_span span) {
     return tp_max(-span.first, span.last);
 }
 
-static void clip(tp_offsets *span, int32_t first, int32_t last) {
+static void clip(tp_span *span, int32_t first, int32_t last) {
     span->first = tp_max(span->first, first);
     span->last = tp_min(span->last, last);
 }
 
 static void clip_to_cone(tp_view_range *range) {
     bool upright = range->facing == TP_FACING_UP || range->facing == TP_FACING_DOWN;
-    tp_offsets *forward = upright ? &range->rows : &range->columns;
+    tp_span *forward = upright ? &range->rows : &range->columns;
     if (range->facing == TP_FACING_UP || range->facing == TP_FACING_LEFT) {
         clip(forward, INT32_MIN, -1);
     } else {
@@ -39,8 +39,8 @@ void tp_view_range_measure(const tp_map *map, const tp_observer *observer, tp_vi
     tp_point from = observer->from;
     range->from = from;
     range->facing = observer->facing;
-    range->columns = (tp_offsets){-from.x, map->facts.width - 1 - from.x};
-    range->rows = (tp_offsets){-from.y, map->facts.height - 1 - from.y};
+    range->columns = (tp_span){-from.x, map->facts.width - 1 - from.x};
+    range->rows = (tp_span){-from.y, map->facts.height - 1 - from.y};
     range->size = 0;
     int32_t covers_map = farthest(range->columns) + farthest(range->rows);
     int32_t radius = tp_min(observer->radius, covers_map);
@@ -62,7 +62,7 @@ void tp_view_range_measure(const tp_map *map, const tp_observer *observer, tp_vi
     }
     int32_t size = 0;
     for (int32_t dy = range->rows.first; dy <= range->rows.last; dy++) {
-        tp_offsets span = tp_view_range_row(range, dy);
+        tp_span span = tp_view_range_row(range, dy);
         size += tp_max(0, span.last - span.first + 1);
     }
     range->size = size;

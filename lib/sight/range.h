@@ -2,18 +2,14 @@
 #ifndef TP_SIGHT_RANGE_H
 #define TP_SIGHT_RANGE_H
 
+#include "lib/map/shape.h"
 #include "lib/sight/sight.h"
-
-/* Both ends are included. It is empty when `last` is below `first`. */
-typedef struct tp_offsets {
-    int32_t first, last;
-} tp_offsets;
 
 typedef struct tp_view_range {
     tp_point from;
     tp_facing facing;
-    tp_offsets columns, rows; /* the bounding box, clipped to the map */
-    int32_t size;             /* in tiles */
+    tp_span columns, rows; /* the bounding box, clipped to the map */
+    int32_t size;          /* in tiles */
     /* By |dy|: no line to a tile in range meets that row at a larger |dx|. */
     int16_t reach[TP_LIMIT_RADIUS + 1];
 } tp_view_range;
@@ -22,17 +18,17 @@ typedef struct tp_view_range {
 void tp_view_range_measure(const tp_map *map, const tp_observer *observer, tp_view_range *range);
 
 /* The tiles in range in one of `rows`. */
-static inline tp_offsets tp_view_range_row(const tp_view_range *range, int32_t dy) {
+static inline tp_span tp_view_range_row(const tp_view_range *range, int32_t dy) {
     int32_t depth = tp_abs(dy);
-    tp_offsets span = range->columns;
+    tp_span span = range->columns;
     if (range->facing == TP_FACING_LEFT) {
-        return (tp_offsets){span.first, tp_min(span.last, -depth - 1)};
+        return (tp_span){span.first, tp_min(span.last, -depth - 1)};
     }
     if (range->facing == TP_FACING_RIGHT) {
-        return (tp_offsets){tp_max(span.first, depth + 1), span.last};
+        return (tp_span){tp_max(span.first, depth + 1), span.last};
     }
     int32_t reach = range->facing == TP_FACING_NONE ? range->reach[depth] : depth - 1;
-    return (tp_offsets){tp_max(span.first, -reach), tp_min(span.last, reach)};
+    return (tp_span){tp_max(span.first, -reach), tp_min(span.last, reach)};
 }
 
 #endif

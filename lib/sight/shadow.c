@@ -3,225 +3,276 @@
  * The rows above and below the observer are swept outwards. A line to the tile `dx` across and
  * `depth` rows out has the slope dx / depth. Whether a given tile stops it depends on that slope
  * alone, so each run of stops in a row shades one interval of slopes, and the beams are the
- * intervals that are still lit. Work follows the beams and the runs, not the tiles. */
+ * intervals that are still lit. Work follows the beams and the gaps between stops, not the tiles.
+ */
 #include "lib/sight/view.h"
 
-/* Slopes have 32 binary places. Their terms are at most 2049, so two that differ do so by over 1000
- * units. An interval's end is moved by NUDGE to take its exact slope in or leave it out; that
- * outweighs the rounding, and passes no other slope. */
+/* Slopes are fixed-point. Their terms are at most 2049, so rounding moves one by about 2^11 units
+ * at most, and two that differ do so by about 2^16 or more. An interval's end is moved by NUDGE to
+ * take its exact slope in or leave it out: that outweighs the rounding and passes no other slope.
+ */
 typedef int64_t slope;
-#define SLOPE_ONE ((slope)1 << 32)
-#define SLOPE_FLAT (4 * TP_LIMIT_RADIUS * SLOPE_ONE)
-#define NUDGE 16
+#define SLOPE_BITS 38
+#define SLOPE_ONE ((slope)1 << SLOPE_BITS)
+#define NUDGE (1 << 13)
 
+/* 1 / (n + 1), as dividing takes longer than the rest of a shadow's work. */
+#define INVERSE(n) (SLOPE_ONE / ((n) + 1))
+#define INVERSES_4(n) INVERSE(n), INVERSE((n) + 1), INVERSE((n) + 2), INVERSE((n) + 3)
+#define INVERSES_16(n) INVERSES_4(n), INVERSES_4((n) + 4), INVERSES_4((n) + 8), INVERSES_4((n) + 12)
+#define INVERSES_64(n)                                                                             \
+    INVERSES_16(n), INVERSES_16((n) + 16), INVERSES_16((n) + 32), INVERSES_16((n) + 48)
+#define INVERSES_256(n)                                                                            \
+    INVERSES_64(n), INVERSES_64((n) + 64), INVERSES_64((n) + 128), INVERSES_64((n) + 192)
+#define INVERSES_1024(n)                                                                           \
+    INVERSES_256(n), INVERSES_256((n) + 256), INVERSES_256((n) + 512), INVERSES_256((n) + 768)
+static const slope inverses[] = {INVERSES_1024(0), INVERSES_1024(1024), INVERSE(2048)};
+_Static_assert(sizeof inverses / sizeof *inverses == 2 * TP_LIMIT_RADIUS + 1, "one per half row");
+
+/* Light that enters a row. Columns are offsets from the eye, and places count from the view's edge.
+ */
 typedef struct beam {
     slope left, right;
+    int32_t depth;
+    int32_t first_column; /* the row is dealt with up to here */
 } beam;
 
-/* One row of the sweep. Columns are offsets from the eye, unless called places. */
 typedef struct sweep {
     tp_sight_mode mode;
-    bool narrow; /* a row is one word */
+    bool narrow;     /* a row is one word */
+    bool show_stops; /* false if the stops that are seen will not be listed */
     int32_t eye, width, stride;
-    int32_t depth;
-    const uint64_t *stops, *nearer_stops;
+    ptrdiff_t outwards; /* -1 above the eye, 1 below */
+    const int16_t *reach;
+    const uint64_t *stops; /* this and `seen` point at the eye's row */
     uint64_t *seen;
 } sweep;
 
-TP_INLINE int32_t word_at(const sweep *s, int32_t place) {
-    return s->narrow ? 0 : (place >> 6) * s->stride;
+TP_INLINE ptrdiff_t word_at(const sweep *s, int32_t depth, int32_t place) {
+    return s->outwards * depth + (s->narrow ? 0 : (place >> 6) * s->stride);
 }
 
-/* The first column from `first` to `last` that stops a line, or with `flip` all ones, that does
- * not. If there is none, it is some column past `last`. `first` is at most `last`. */
-TP_INLINE int32_t find_column(const sweep *s, int32_t first, int32_t last, uint64_t flip) {
-    int32_t place = s->eye + first;
-    uint64_t found = (s->stops[word_at(s, place)] ^ flip) & tp_bits_from(place);
-    while (!s->narrow && !found && (place | 63) < s->eye + last) {
-        place = (place | 63) + 1;
-        found = s->stops[word_at(s, place)] ^ flip;
+/* The first column of `span` that stops a line, or with `flip` all ones, that does not. If there is
+ * none, it is some column past the span. */
+TP_INLINE int32_t find_column(const sweep *s, int32_t depth, tp_span span, uint64_t flip) {
+    int32_t place = s->eye + span.first;
+    for (; place <= s->eye + span.last; place = (place | 63) + 1) {
+        uint64_t found = (s->stops[word_at(s, depth, place)] ^ flip) & tp_bits_from(place);
+        if (found) {
+            return (place & ~63) + tp_lowest_bit(found) - s->eye;
+        }
     }
-    return (s->narrow ? 0 : place & ~63) + (found ? tp_lowest_bit(found) : 64) - s->eye;
+    return place - s->eye;
 }
 
-TP_INLINE void set_seen(const sweep *s, int32_t first, int32_t last, bool seen) {
-    first += s->eye;
-    last += s->eye;
+TP_INLINE uint64_t narrow_bits(const sweep *s, tp_span span) {
+    return tp_bits_from(s->eye + span.first) & tp_bits_through(s->eye + span.last) &
+           -(uint64_t)(span.first <= span.last);
+}
+
+/* Finds the first run of `span` that is free of stops, and whether another follows. */
+TP_INLINE bool find_gap(const sweep *s, int32_t depth, tp_span span, tp_span *gap, bool *more) {
     if (s->narrow) {
-        uint64_t bits = tp_bits_from(first) & tp_bits_through(last) & -(uint64_t)(first <= last);
-        *s->seen = seen ? *s->seen | bits : *s->seen & ~bits;
+        uint64_t open = ~s->stops[word_at(s, depth, 0)] & narrow_bits(s, span);
+        if (!open) {
+            return false;
+        }
+        uint64_t later = open & (open + (open & -open));
+        *gap = (tp_span){tp_lowest_bit(open) - s->eye, tp_highest_bit(open ^ later) - s->eye};
+        *more = later != 0;
+        return true;
+    }
+    gap->first = find_column(s, depth, span, TP_ALL_BITS);
+    if (gap->first > span.last) {
+        return false;
+    }
+    gap->last = tp_min(find_column(s, depth, (tp_span){gap->first, span.last}, 0) - 1, span.last);
+    *more = find_column(s, depth, (tp_span){gap->last + 1, span.last}, TP_ALL_BITS) <= span.last;
+    return true;
+}
+
+TP_INLINE void mark_seen(const sweep *s, int32_t depth, tp_span span) {
+    if (s->narrow) {
+        s->seen[word_at(s, depth, 0)] |= narrow_bits(s, span);
         return;
     }
-    for (; first <= last; first = (first | 63) + 1) {
-        uint64_t bits = tp_bits_from(first) & tp_bits_through(tp_min(last, first | 63));
-        uint64_t *word = &s->seen[word_at(s, first)];
-        *word = seen ? *word | bits : *word & ~bits;
+    int32_t last = s->eye + span.last;
+    for (int32_t place = s->eye + span.first; place <= last; place = (place | 63) + 1) {
+        s->seen[word_at(s, depth, place)] |=
+            tp_bits_from(place) & tp_bits_through(tp_min(last, place | 63));
     }
 }
 
-/* Whether a stop blocks the line through its corner that is nearest the eye's row and points away
- * from the eye's column, on `side` (1 for right, -1 for left). `out` is side * column. */
-TP_INLINE bool outer_corner_stops(const sweep *s, int32_t side, int32_t out) {
+TP_INLINE tp_span overlap_of(tp_span a, tp_span b) {
+    return (tp_span){tp_max(a.first, b.first), tp_min(a.last, b.last)};
+}
+
+TP_INLINE tp_span row_span(const sweep *s, int32_t depth) {
+    return overlap_of((tp_span){-s->reach[depth], s->reach[depth]},
+                      (tp_span){-s->eye, s->width - 1 - s->eye});
+}
+
+/* Below, `side` is 1 for right and -1 for left, and a stop is at the column side * out. */
+
+/* Whether a line that only grazes that side of the stop is blocked by it. */
+TP_INLINE bool corner_blocks(const sweep *s, int32_t depth, int32_t side, int32_t out) {
     if (s->mode == TP_SIGHT_SUPERCOVER) {
         return side < 0;
     }
+    /* It takes two stops that meet at the corner, and the one in the farther row casts the shade.
+     */
     int32_t place = s->eye + side * (out + 1);
-    return place >= 0 && place < s->width && tp_has_bit(s->nearer_stops[word_at(s, place)], place);
+    return out >= 0 && place >= 0 && place < s->width &&
+           tp_has_bit(s->stops[word_at(s, depth - 1, place)], place);
 }
 
-/* Where light starts again on `side` of the stop at column side * out. */
-TP_INLINE slope shadow_edge(const sweep *s, int32_t side, int32_t out) {
+/* Where light starts again on that side of the stop. */
+TP_INLINE slope shadow_edge(const sweep *s, int32_t depth, int32_t side, int32_t out) {
     int32_t across = 2 * out + 1;
-    int32_t along = 2 * s->depth + (out < 0 ? 1 : -1);
+    int32_t along = 2 * depth + (out < 0 || depth == 0 ? 1 : -1);
     bool shaded = false;
     if (s->mode == TP_SIGHT_BRESENHAM) {
         /* A steep line is tested at the middle of each row, a flat one at that of each column. */
-        bool flat = out >= s->depth || out < -s->depth;
+        bool flat = out >= depth || out < -depth;
         across -= flat;
-        along = flat ? along : 2 * s->depth;
+        along = flat ? along : 2 * depth;
         shaded = flat == (out < 0);
-    } else if (s->mode == TP_SIGHT_SUPERCOVER || out >= 0) {
-        shaded = outer_corner_stops(s, side, out);
+    } else {
+        shaded = corner_blocks(s, depth, side, out);
     }
-    return side * (across * SLOPE_ONE / along + (shaded ? NUDGE : -NUDGE));
+    return side * (across * inverses[along - 1] + (shaded ? NUDGE : -NUDGE));
 }
 
-/* The columns whose centres are on either side of a slope. */
-TP_INLINE int32_t column_before(const sweep *s, slope at) {
-    return (int32_t)((at * s->depth) >> 32);
-}
-
-TP_INLINE int32_t column_after(const sweep *s, slope at) {
-    return column_before(s, at) + 1;
+/* The columns whose centres are between two slopes. */
+TP_INLINE tp_span centres_between(slope left, slope right, int32_t depth) {
+    return (tp_span){(int32_t)((left * depth) >> SLOPE_BITS) + 1,
+                     (int32_t)((right * depth) >> SLOPE_BITS)};
 }
 
 /* The column furthest to `side` that a line of this slope touches in the row. */
-TP_INLINE int32_t column_touched(const sweep *s, int32_t side, slope at) {
+TP_INLINE int32_t column_touched(slope at, int32_t depth, int32_t side) {
     slope half_row = side * (at < 0 ? -at : at);
-    return (int32_t)((2 * at * s->depth + half_row + SLOPE_ONE) >> 33);
+    return (int32_t)((2 * at * depth + half_row + SLOPE_ONE) >> (SLOPE_BITS + 1));
 }
 
-/* How far out a line is flat enough to cross the tile beside its end, in the same row. */
-TP_INLINE int32_t first_flat_column(const sweep *s, int32_t side) {
+/* The columns whose lines are too steep to be stopped by a neighbour in the same row. */
+TP_INLINE tp_span steep_columns(const sweep *s, int32_t depth) {
     if (s->mode == TP_SIGHT_BRESENHAM) {
-        return 2 * s->depth + 1;
+        return (tp_span){-2 * depth, 2 * depth};
     }
-    return s->depth + !outer_corner_stops(s, side, s->depth - 1);
+    return (tp_span){corner_blocks(s, depth, -1, depth - 1) - depth,
+                     depth - corner_blocks(s, depth, 1, depth - 1)};
 }
 
-/* Lights the row from one beam, and appends what is left of that beam to `out`. */
-TP_INLINE beam *cast_beam(const sweep *s, tp_offsets row, beam light, beam *out) {
-    int32_t first = tp_max(column_touched(s, -1, light.left), row.first);
-    int32_t last = tp_min(column_touched(s, 1, light.right), row.last);
-    if (first > last) {
-        return out;
+/* Takes a beam through the first gap in its row, and stacks the rest if there are more gaps.
+ * False if no light gets through. */
+TP_INLINE bool pass_row(const sweep *s, beam *light, beam **stack) {
+    int32_t depth = light->depth;
+    tp_span touched = {tp_max(column_touched(light->left, depth, -1), light->first_column),
+                       column_touched(light->right, depth, 1)};
+    touched = overlap_of(touched, row_span(s, depth));
+    if (s->show_stops) {
+        tp_span lit = overlap_of(touched, centres_between(light->left, light->right, depth));
+        mark_seen(s, depth, overlap_of(lit, steep_columns(s, depth)));
     }
-    set_seen(s, tp_max(column_after(s, light.left), first),
-             tp_min(column_before(s, light.right), last), true);
-    for (int32_t start = find_column(s, first, last, 0); start <= last;) {
-        int32_t end = tp_min(find_column(s, start, last, TP_ALL_BITS) - 1, last);
-        slope left = shadow_edge(s, -1, -start);
-        slope right = shadow_edge(s, 1, end);
-        set_seen(s, tp_max(column_after(s, left), first),
-                 tp_min(end - 1, -first_flat_column(s, -1)), false);
-        set_seen(s, tp_max(start + 1, first_flat_column(s, 1)),
-                 tp_min(column_before(s, right), last), false);
-        *out = (beam){light.left, left < light.right ? left : light.right};
-        out += out->right - out->left > NUDGE;
-        light.left = right > light.left ? right : light.left;
-        if (end == last) {
-            break;
-        }
-        start = find_column(s, end + 1, last, 0);
+    tp_span gap;
+    bool more = false;
+    if (!find_gap(s, depth, touched, &gap, &more)) {
+        return false;
     }
-    *out = light;
-    return out + (light.right - light.left > NUDGE);
+    **stack = (beam){light->left, light->right, depth, gap.last + 1};
+    *stack += more;
+
+    /* A neighbour that the beam misses, or that is out of range, can be taken for a stop. */
+    slope left = shadow_edge(s, depth, 1, gap.first - 1);
+    slope right = shadow_edge(s, depth, -1, -gap.last - 1);
+    left = left > light->left ? left : light->left;
+    right = right < light->right ? right : light->right;
+
+    /* In its own row, a stop shades only what is further from the eye. */
+    tp_span seen = centres_between(gap.first > 0 ? left : light->left,
+                                   gap.last < 0 ? right : light->right, depth);
+    if (s->show_stops) {
+        gap = overlap_of((tp_span){gap.first - 1, gap.last + 1}, touched);
+    }
+    mark_seen(s, depth, overlap_of(seen, gap));
+    *light = (beam){left, right, depth + 1, INT32_MIN};
+    return right - left > NUDGE;
 }
 
-TP_INLINE tp_offsets row_span(const sweep *s, const tp_view_range *range) {
-    int32_t reach = range->reach[s->depth];
-    return (tp_offsets){tp_max(-reach, -s->eye), tp_min(reach, s->width - 1 - s->eye)};
-}
-
-/* The nearest stop to the left of the eye, or some column before `first`. */
+/* The nearest stop to the left of the eye, or the column before `first`. */
 TP_INLINE int32_t find_stop_on_left(const sweep *s, int32_t first) {
     for (int32_t place = s->eye - 1; place >= s->eye + first; place = (place & ~63) - 1) {
-        uint64_t found = s->stops[word_at(s, place)] & tp_bits_through(place);
+        uint64_t found = s->stops[word_at(s, 0, place)] & tp_bits_through(place);
         if (found) {
-            return (place & ~63) + tp_highest_bit(found) - s->eye;
+            return tp_max((place & ~63) + tp_highest_bit(found) - s->eye, first - 1);
         }
     }
     return first - 1;
 }
 
 /* Lights the eye's own row, and returns the beam that leaves it, the same upwards and downwards. */
-TP_INLINE beam cast_own_row(const sweep *s, tp_offsets row) {
+TP_INLINE beam pass_own_row(const sweep *s) {
+    tp_span row = row_span(s, 0);
     int32_t left = find_stop_on_left(s, row.first);
-    int32_t right = row.last > 0 ? find_column(s, 1, row.last, 0) : 1;
-    set_seen(s, tp_max(left, row.first), tp_min(right, row.last), true);
-    return (beam){left < row.first ? -SLOPE_FLAT : shadow_edge(s, 1, left),
-                  right > row.last ? SLOPE_FLAT : shadow_edge(s, -1, -right)};
+    int32_t right = tp_min(find_column(s, 0, (tp_span){1, row.last}, 0), row.last + 1);
+    mark_seen(s, 0, overlap_of((tp_span){left, right}, row));
+    return (beam){shadow_edge(s, 0, 1, left), shadow_edge(s, 0, -1, -right), 1, INT32_MIN};
 }
 
-/* Shadows are at least a column wide where they are cast, which bounds the beams between them. */
-static int32_t most_beams(const tp_view *view) {
-    return 2 * view->area.width + 8;
-}
-
-TP_INLINE void cast(const tp_view *view, const tp_view_range *range, beam *beams,
-                    tp_sight_mode mode, bool narrow) {
-    const sweep own_row = {.mode = mode,
-                           .narrow = narrow,
-                           .eye = view->eye.x,
-                           .width = view->area.width,
-                           .stride = view->area.height,
-                           .stops = view->stops + view->eye.y,
-                           .seen = view->seen + view->eye.y};
-    beam first_light = cast_own_row(&own_row, row_span(&own_row, range));
-    beam *spare = beams + most_beams(view);
-    for (int32_t step = -1; step <= 1; step += 2) {
-        int32_t deepest = step < 0 ? view->eye.y : view->area.height - 1 - view->eye.y;
-        sweep s = own_row;
-        beams[0] = first_light;
-        for (beam *end = beams + 1; end > beams && s.depth < deepest;) {
-            s.depth++;
-            s.nearer_stops = s.stops;
-            s.stops += step;
-            s.seen += step;
-            tp_offsets row = row_span(&s, range);
-            beam *lit = spare;
-            for (const beam *light = beams; light < end; light++) {
-                lit = cast_beam(&s, row, *light, lit);
+TP_INLINE void cast(const tp_view *view, sweep s, beam *stack) {
+    const beam first_light = pass_own_row(&s);
+    for (s.outwards = -1; s.outwards <= 1; s.outwards += 2) {
+        int32_t deepest = s.outwards < 0 ? view->eye.y : view->area.height - 1 - view->eye.y;
+        beam *top = stack;
+        for (beam light = first_light;; light = *--top) {
+            while (light.depth <= deepest && pass_row(&s, &light, &top)) {
             }
-            beam *used = beams;
-            beams = spare;
-            spare = used;
-            end = lit;
+            if (top == stack) {
+                break;
+            }
         }
     }
 }
 
-TP_INLINE void cast_in_mode(const tp_view *view, const tp_view_range *range, beam *beams,
-                            tp_sight_mode mode) {
+/* Constant arguments give the default options, and narrow views, code of their own. */
+TP_INLINE void cast_by_width(const tp_view *view, sweep s, beam *stack, tp_sight_mode mode,
+                             bool show_stops) {
+    s.mode = mode;
+    s.show_stops = show_stops;
     if (view->words == 1) {
-        cast(view, range, beams, mode, true);
+        s.narrow = true;
+        cast(view, s, stack);
     } else {
-        cast(view, range, beams, mode, false);
+        s.narrow = false;
+        cast(view, s, stack);
     }
 }
 
 bool tp_view_cast(tp_view *view, tp_scratch *scratch, const tp_view_range *range,
-                  tp_sight_mode mode) {
-    beam *beams =
-        tp_scratch_buffer(scratch, TP_BUFFER_BEAMS, 2 * (size_t)most_beams(view) * sizeof(beam));
-    if (!beams) {
+                  tp_sight_mode mode, bool show_walls) {
+    /* At most one beam waits in each row. */
+    beam *stack =
+        tp_scratch_buffer(scratch, TP_BUFFER_BEAMS, (size_t)view->area.height * sizeof(beam));
+    if (!stack) {
         return false;
     }
     tp_point eye = view->eye;
-    if (mode != TP_SIGHT_SUPERCOVER) {
-        cast_in_mode(view, range, beams, mode);
-    } else if (!tp_has_bit(view->walls[(eye.x >> 6) * view->area.height + eye.y], eye.x)) {
-        cast_in_mode(view, range, beams, TP_SIGHT_SUPERCOVER);
+    bool supercover = mode == TP_SIGHT_SUPERCOVER;
+    if (supercover && tp_has_bit(view->walls[(eye.x >> 6) * view->area.height + eye.y], eye.x)) {
+        return true;
+    }
+    bool show_stops = view->stops != view->walls || (show_walls && !supercover);
+    const sweep s = {.eye = eye.x,
+                     .width = view->area.width,
+                     .stride = view->area.height,
+                     .reach = range->reach,
+                     .stops = view->stops + eye.y,
+                     .seen = view->seen + eye.y};
+    if (supercover && !show_stops) {
+        cast_by_width(view, s, stack, TP_SIGHT_SUPERCOVER, false);
+    } else {
+        cast_by_width(view, s, stack, mode, show_stops);
     }
     return true;
 }

@@ -74,7 +74,7 @@ static uint64_t range_in_word(const tp_view *view, const tp_view_range *range, i
     if (!tp_within(dy, range->rows.first, range->rows.last)) {
         return 0;
     }
-    tp_offsets span = tp_view_range_row(range, dy);
+    tp_span span = tp_view_range_row(range, dy);
     return columns_in_word(word, view->eye.x + span.first, view->eye.x + span.last);
 }
 

@@ -24,7 +24,7 @@ bool tp_view_load(tp_view *view, const tp_map *map, tp_scratch *scratch, const t
 /* Sets `seen` to the tiles that the observer's lines reach, though a tile that is itself a wall or
  * outside a cone may be among them. False without memory. */
 bool tp_view_cast(tp_view *view, tp_scratch *scratch, const tp_view_range *range,
-                  tp_sight_mode mode);
+                  tp_sight_mode mode, bool show_walls);
 
 /* Turns that into the observer's field of view. */
 void tp_view_finish(tp_view *view, const tp_view_range *range, tp_sight_mode mode, bool show_walls);
