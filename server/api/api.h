@@ -1,0 +1,86 @@
+/* The API with no sockets: a request goes in, and a status and a reply come out.
+ *
+ *     api_call_begin(&call, &request);
+ *     api_advance(&call, &thread);
+ *
+ * That is all for a program with one thread that is not `hurried`: it always gets API_ANSWERED. */
+#ifndef SERVER_API_API_H
+#define SERVER_API_API_H
+
+#include "proto/codec/edit.h"
+#include "proto/codec/put.h"
+#include "proto/codec/query.h"
+#include "server/store/store.h"
+
+/* What all threads share. */
+typedef struct api_service {
+    store *maps;
+    wire_limits limits;
+    tp_allocator map_allocator;
+} api_service;
+
+typedef enum api_method { API_GET, API_POST, API_PUT, API_DELETE, API_OTHER_METHOD } api_method;
+
+/* Its bytes must last until the call is answered. */
+typedef struct api_request {
+    api_method method;
+    wire_text target; /* the path and the query string, as sent */
+    wire_text body;
+    bool only_create; /* If-None-Match: * */
+} api_request;
+
+typedef struct api_call api_call;
+
+/* The thread that is advancing a call. */
+typedef struct api_thread {
+    const api_service *service;
+    tp_scratch *scratch;
+    bool hurried; /* others are waiting for it: do about a millisecond's work at most */
+
+    /* Set when a write ends and another to the same map was API_QUEUED. The caller clears it and
+     * has that call advanced, on any thread. */
+    api_call *next_writer;
+} api_thread;
+
+typedef enum api_outcome {
+    API_ANSWERED,
+    API_NEEDS_TIME, /* advance it on a thread that is not hurried, or refuse it */
+    API_QUEUED      /* hands off: it comes back as some thread's `next_writer` */
+} api_outcome;
+
+typedef api_outcome api_step(api_call *call, api_thread *thread);
+
+/* One request on its way to an answer. It must not move meanwhile, and can then be used again. */
+struct api_call {
+    api_request request;
+
+    int status;
+    wire_buffer reply;
+    const char *allow; /* with 405, the methods that the route has */
+
+    /* The rest is the API's. */
+    api_step *step;
+    wire_arena arena;
+    wire_request wire;
+    char name[STORE_NAME_SIZE];
+    const wire_query_type *query_type;
+    map_version *snapshot;
+    store_turn turn;
+    union {
+        wire_queries queries;
+        wire_edits edits;
+        wire_put put;
+    } decoded;
+    wire_error error;
+};
+
+void api_call_init(api_call *call);
+void api_call_destroy(api_call *call);
+
+void api_call_begin(api_call *call, const api_request *request);
+api_outcome api_advance(api_call *call, api_thread *thread);
+
+/* Answers a call with an error, in place of advancing it. */
+void api_refuse(api_call *call, api_thread *thread, const wire_error *error);
+
+#endif

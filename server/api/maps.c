@@ -1,0 +1,64 @@
+/* Making, replacing and deleting maps. */
+#include "proto/codec/maps.h"
+#include "server/api/steps.h"
+
+static api_outcome commit_map(api_call *call, api_thread *thread, tp_map *map) {
+    const map_version *current = store_current(&call->turn);
+    wire_write_facts(&call->reply, call->name, map, current ? current->number + 1 : 1);
+    store_change change = {.kind = STORE_REPLACE, .map = map};
+    return commit_and_answer(call, thread, &change, current ? 200 : 201);
+}
+
+static api_outcome make_map(api_call *call, api_thread *thread) {
+    const wire_put *put = &call->decoded.put;
+    if (call->request.only_create && store_current(&call->turn)) {
+        wire_fail(&call->error, WIRE_MAP_EXISTS,
+                  "map \"%s\" already exists; leave out If-None-Match to replace it", call->name);
+        return refuse(call, thread);
+    }
+    if (put->copy_of) {
+        return take_snapshot(call, thread, put->copy_of, put->version)
+                   ? commit_map(call, thread, call->snapshot->map)
+                   : refuse(call, thread);
+    }
+    if (thread->hurried &&
+        blocks_covering(put->options.width, put->options.height) > HURRIED_BLOCKS) {
+        return API_NEEDS_TIME;
+    }
+    tp_map *map = NULL;
+    tp_error failure = tp_map_create(&put->options, &thread->service->map_allocator, &map);
+    if (failure != TP_OK) {
+        wire_fail_library(&call->error, failure);
+        return refuse(call, thread);
+    }
+    api_outcome outcome = commit_map(call, thread, map);
+    tp_map_release(map);
+    return outcome;
+}
+
+api_outcome put_map(api_call *call, api_thread *thread) {
+    /* Files come with a query string, and a small one may unpack to a large map. */
+    bool may_be_file = call->wire.query_string.length > 0;
+    if (body_needs_time(call, thread) || (thread->hurried && may_be_file)) {
+        return API_NEEDS_TIME;
+    }
+    if (!wire_decode_put(&call->wire, &call->decoded.put, &call->error)) {
+        return refuse(call, thread);
+    }
+    return write_in_turn(call, thread, make_map);
+}
+
+static api_outcome remove_map(api_call *call, api_thread *thread) {
+    if (!store_current(&call->turn)) {
+        wire_fail(&call->error, WIRE_NO_SUCH_MAP, "there is no map named \"%s\"", call->name);
+        return refuse(call, thread);
+    }
+    return commit_and_answer(call, thread, &(store_change){.kind = STORE_DELETE}, 204);
+}
+
+api_outcome delete_map(api_call *call, api_thread *thread) {
+    if (!wire_decode_no_parameters(&call->wire, &call->error)) {
+        return refuse(call, thread);
+    }
+    return write_in_turn(call, thread, remove_map);
+}

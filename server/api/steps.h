@@ -1,0 +1,58 @@
+/* What the routes are made of. A step that is put off is run again from its top, so it does
+ * nothing lasting before it returns API_NEEDS_TIME. */
+#ifndef SERVER_API_STEPS_H
+#define SERVER_API_STEPS_H
+
+#include "server/api/api.h"
+
+/* What a hurried thread takes on. Each is up to about a millisecond. */
+enum {
+    HURRIED_BODY_BYTES = 16 * 1024,
+    HURRIED_QUERY_WORK = 1000 * 1000,
+    HURRIED_BLOCKS = 16, /* built, edited or exported */
+    HURRIED_TILES = HURRIED_BLOCKS * TP_BLOCK_SIDE * TP_BLOCK_SIDE
+};
+
+static inline api_outcome go_on(api_call *call, api_thread *thread, api_step *step) {
+    call->step = step;
+    return step(call, thread);
+}
+
+static inline bool body_needs_time(const api_call *call, const api_thread *thread) {
+    return thread->hurried && call->request.body.length > HURRIED_BODY_BYTES;
+}
+
+static inline int64_t blocks_covering(int64_t width, int64_t height) {
+    return ((width + TP_BLOCK_SIDE - 1) / TP_BLOCK_SIDE) *
+           ((height + TP_BLOCK_SIDE - 1) / TP_BLOCK_SIDE);
+}
+
+/* These end a call: with the reply that it has written, or with its `error`. */
+api_outcome answer(api_call *call, api_thread *thread, int status);
+api_outcome refuse(api_call *call, api_thread *thread);
+
+/* store_read(), filling the call's `error` if the map or the version is not there. */
+bool read_versions(api_call *call, api_thread *thread, const char *name, int64_t number,
+                   map_version **versions, uint32_t *count, store_span *span);
+
+/* Sets the call's `snapshot`, which it holds until it ends. */
+bool take_snapshot(api_call *call, api_thread *thread, const char *name, int64_t number);
+
+bool fail_no_such_map(wire_error *error, const char *name);
+
+/* Goes on to `step` once it is this call's turn to write the map that it names. */
+api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step);
+
+/* Every write ends here: with the reply that it has written if `change` is made, else an error. */
+api_outcome commit_and_answer(api_call *call, api_thread *thread, const store_change *change,
+                              int status);
+
+api_step find_route;
+
+/* Each route's first step. */
+api_step get_health, get_about, list_maps, get_facts, export_map, get_changes;
+api_step put_map, delete_map;
+api_step post_carve, post_fill, post_paint, post_edits;
+api_step get_query, post_query, post_batch;
+
+#endif

@@ -1,0 +1,107 @@
+#include "server/base/workers.h"
+
+#include <stdlib.h>
+
+#include <uv.h>
+
+#include "server/base/system.h"
+
+enum { KEPT_SCRATCH_BYTES = 8 << 20 };
+
+typedef struct worker {
+    workers *pool;
+    uv_thread_t thread;
+    tp_scratch *scratch;
+} worker;
+
+struct workers {
+    uv_mutex_t lock;
+    uv_cond_t changed;
+    task_queue work, chores;
+    size_t queue_limit;
+    bool stopping;
+    unsigned count;
+    worker threads[];
+};
+
+/* NULL once the pool is stopping and nothing is left. */
+static task *wait_for_task(workers *pool) {
+    uv_mutex_lock(&pool->lock);
+    while (!pool->chores.first && !pool->work.first && !pool->stopping) {
+        uv_cond_wait(&pool->changed, &pool->lock);
+    }
+    task *next = task_queue_pop(pool->chores.first ? &pool->chores : &pool->work);
+    uv_mutex_unlock(&pool->lock);
+    return next;
+}
+
+static void run_worker(void *argument) {
+    worker *self = argument;
+    system_lower_thread_priority();
+    for (task *next = wait_for_task(self->pool); next; next = wait_for_task(self->pool)) {
+        next->run(next, self->scratch);
+        tp_scratch_trim(self->scratch, KEPT_SCRATCH_BYTES);
+    }
+}
+
+workers *workers_start(unsigned count, size_t queue_limit) {
+    workers *pool = calloc(1, sizeof *pool + count * sizeof(worker));
+    if (!pool || uv_mutex_init(&pool->lock) != 0 || uv_cond_init(&pool->changed) != 0) {
+        free(pool);
+        return NULL;
+    }
+    pool->queue_limit = queue_limit;
+    for (; pool->count < count; pool->count++) {
+        worker *next = &pool->threads[pool->count];
+        next->pool = pool;
+        if (tp_scratch_create(NULL, &next->scratch) != TP_OK ||
+            uv_thread_create(&next->thread, run_worker, next) != 0) {
+            tp_scratch_destroy(next->scratch);
+            workers_stop(pool);
+            return NULL;
+        }
+    }
+    return pool;
+}
+
+void workers_stop(workers *pool) {
+    if (!pool) {
+        return;
+    }
+    uv_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    uv_mutex_unlock(&pool->lock);
+    uv_cond_broadcast(&pool->changed);
+    for (unsigned i = 0; i < pool->count; i++) {
+        uv_thread_join(&pool->threads[i].thread);
+        tp_scratch_destroy(pool->threads[i].scratch);
+    }
+    uv_cond_destroy(&pool->changed);
+    uv_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+static bool enqueue(workers *pool, task_queue *queue, task *item, size_t limit) {
+    uv_mutex_lock(&pool->lock);
+    bool fits = queue->count < limit;
+    if (fits) {
+        task_queue_push(queue, item);
+    }
+    uv_mutex_unlock(&pool->lock);
+    if (fits) {
+        uv_cond_signal(&pool->changed);
+    }
+    return fits;
+}
+
+bool workers_submit(workers *pool, task *work) {
+    return enqueue(pool, &pool->work, work, pool->queue_limit);
+}
+
+void workers_clean_up(workers *pool, task *chore) {
+    if (pool) {
+        enqueue(pool, &pool->chores, chore, SIZE_MAX);
+    } else {
+        chore->run(chore, NULL);
+    }
+}

@@ -1,0 +1,101 @@
+#include "server/cli/flags.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <tilepath.h>
+
+enum { HELP_COLUMN = 30 };
+
+void flags_print_version(void) {
+    printf("tilepath %s (engine %" PRId32 ")\n", tp_release(), tp_engine());
+}
+
+static void print_help(const command *owner) {
+    printf("Usage: tilepath %s [flags]\n\n%s.\n\n", owner->name, owner->summary);
+    for (const flag *row = owner->flags; row->name; row++) {
+        int width = printf("  --%s %s", row->name, row->value_name);
+        printf("%*s%s", HELP_COLUMN - width, "", row->help);
+        if (row->fallback) {
+            printf(" (default: %s)", row->fallback);
+        }
+        printf("\n");
+    }
+    printf("%-*sprint this help\n", HELP_COLUMN, "  --help");
+    printf("%-*sprint the release and the engine number\n", HELP_COLUMN, "  --version");
+}
+
+static bool set_flag(const flag *row, const char *text, void *settings) {
+    char *field = (char *)settings + row->offset;
+    if (row->type == FLAG_TEXT) {
+        memcpy(field, &text, sizeof text);
+        return true;
+    }
+    unsigned long long number = strtoull(text, NULL, 10);
+    if (text[strspn(text, "0123456789")] != '\0' || number < row->min || number > row->max) {
+        (void)fprintf(stderr,
+                      "tilepath: --%s must be a whole number from %" PRIu32 " to %" PRIu32
+                      "; got \"%s\"\n",
+                      row->name, row->min, row->max, text);
+        return false;
+    }
+    uint32_t value = (uint32_t)number;
+    memcpy(field, &value, sizeof value);
+    return true;
+}
+
+static const flag *find_flag(const command *owner, const char *argument) {
+    if (strncmp(argument, "--", 2) != 0) {
+        return NULL;
+    }
+    const char *name = argument + 2;
+    size_t size = strcspn(name, "=");
+    for (const flag *row = owner->flags; row->name; row++) {
+        if (strlen(row->name) == size && memcmp(row->name, name, size) == 0) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
+flags_outcome flags_read(const command *owner, int count, char **arguments, void *settings) {
+    for (const flag *row = owner->flags; row->name; row++) {
+        if (row->fallback && !set_flag(row, row->fallback, settings)) {
+            return FLAGS_REFUSED;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        const char *argument = arguments[i];
+        if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            print_help(owner);
+            return FLAGS_ANSWERED;
+        }
+        if (strcmp(argument, "--version") == 0) {
+            flags_print_version();
+            return FLAGS_ANSWERED;
+        }
+        const flag *row = find_flag(owner, argument);
+        if (!row) {
+            (void)fprintf(stderr, "tilepath: unknown flag \"%s\"; see tilepath %s --help\n",
+                          argument, owner->name);
+            return FLAGS_REFUSED;
+        }
+        const char *value = strchr(argument, '=');
+        if (value) {
+            value++;
+        } else if (i + 1 < count) {
+            value = arguments[++i];
+        }
+        if (!value || !*value) {
+            (void)fprintf(stderr, "tilepath: --%s needs a value: --%s %s\n", row->name, row->name,
+                          row->value_name);
+            return FLAGS_REFUSED;
+        }
+        if (!set_flag(row, value, settings)) {
+            return FLAGS_REFUSED;
+        }
+    }
+    return FLAGS_READ;
+}

@@ -1,0 +1,39 @@
+/* tilepath serve */
+#include <stdlib.h>
+
+#include <tilepath.h>
+
+#include "server/cli/commands.h"
+#include "server/net/server.h"
+
+#define TEXT(field) FLAG_TEXT, offsetof(server_settings, field), 0, 0
+#define NUMBER(field, min, max) FLAG_NUMBER, offsetof(server_settings, field), min, max
+
+enum { MOST_TILES = TP_LIMIT_SIDE * TP_LIMIT_SIDE, MOST_HISTORY = 65536, DAY = 24 * 60 * 60 };
+
+static const flag flags[] = {
+    {"host", "ADDRESS", TEXT(host), "127.0.0.1", "where to listen"},
+    {"port", "N", NUMBER(port, 0, 65535), "8080", "the port; 0 takes a free one"},
+    {"threads", "N", NUMBER(threads, 1, SERVER_MAX_THREADS), NULL,
+     "event loops (default: one per core)"},
+    {"max-steps", "N", NUMBER(max_steps, TP_MAX_STEPS, TP_LIMIT_STEPS), "4096",
+     "the highest max_steps a query may ask for"},
+    {"max-tiles", "N", NUMBER(max_tiles, 1, MOST_TILES), "16777216", "the largest map"},
+    {"history", "N", NUMBER(history, 0, MOST_HISTORY), "128", "past versions kept per map"},
+    {"request-timeout", "SECONDS", NUMBER(request_timeout, 1, DAY), "10",
+     "for a request's headers, or a pause in its body"},
+    {"idle-timeout", "SECONDS", NUMBER(idle_timeout, 1, DAY), "120",
+     "for the next request, or for a client to read"},
+    {0},
+};
+
+static int serve(int count, char **arguments) {
+    server_settings settings = {0};
+    flags_outcome outcome = flags_read(&serve_command, count, arguments, &settings);
+    if (outcome != FLAGS_READ) {
+        return outcome == FLAGS_ANSWERED ? EXIT_SUCCESS : EXIT_USAGE;
+    }
+    return server_run(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const command serve_command = {"serve", "Keep maps and answer queries over HTTP", flags, serve};

@@ -1,0 +1,65 @@
+#include "server/http/response.h"
+
+static const struct {
+    int status;
+    const char *reason;
+} reasons[] = {
+    {201, "Created"},
+    {204, "No Content"},
+    {400, "Bad Request"},
+    {401, "Unauthorized"},
+    {403, "Forbidden"},
+    {404, "Not Found"},
+    {405, "Method Not Allowed"},
+    {408, "Request Timeout"},
+    {409, "Conflict"},
+    {410, "Gone"},
+    {412, "Precondition Failed"},
+    {413, "Content Too Large"},
+    {414, "URI Too Long"},
+    {422, "Unprocessable Content"},
+    {431, "Request Header Fields Too Large"},
+    {503, "Service Unavailable"},
+    {507, "Insufficient Storage"},
+};
+
+void http_write_continue(wire_buffer *out) {
+    WIRE_WRITE(out, "HTTP/1.1 100 Continue\r\n\r\n");
+}
+
+static void write_status_line(wire_buffer *out, int status) {
+    if (status == 200) {
+        WIRE_WRITE(out, "HTTP/1.1 200 OK");
+        return;
+    }
+    WIRE_WRITE(out, "HTTP/1.1 ");
+    wire_write_integer(out, status);
+    WIRE_WRITE(out, " ");
+    for (size_t i = 0; i < sizeof reasons / sizeof *reasons; i++) {
+        if (reasons[i].status == status) {
+            wire_write_raw(out, reasons[i].reason);
+        }
+    }
+}
+
+void http_write_head(wire_buffer *out, const api_call *call, http_manner manner) {
+    write_status_line(out, call->status);
+    WIRE_WRITE(out, "\r\nCache-Control: no-store");
+    if (call->status != 204) {
+        WIRE_WRITE(out, "\r\nContent-Type: application/json\r\nContent-Length: ");
+        wire_write_integer(out, (int64_t)call->reply.length);
+    }
+    if (call->allow) {
+        WIRE_WRITE(out, "\r\nAllow: ");
+        wire_write_raw(out, call->allow);
+    }
+    if (call->status == 503) {
+        WIRE_WRITE(out, "\r\nRetry-After: 1");
+    }
+    if (!manner.keep_alive) {
+        WIRE_WRITE(out, "\r\nConnection: close");
+    } else if (manner.old_version) {
+        WIRE_WRITE(out, "\r\nConnection: keep-alive");
+    }
+    WIRE_WRITE(out, "\r\n\r\n");
+}

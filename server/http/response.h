@@ -1,0 +1,12 @@
+/* The bytes that go before a reply's body. */
+#ifndef SERVER_HTTP_RESPONSE_H
+#define SERVER_HTTP_RESPONSE_H
+
+#include "server/http/parser.h"
+
+void http_write_continue(wire_buffer *out);
+
+/* The status line and headers for an answered call. */
+void http_write_head(wire_buffer *out, const api_call *call, http_manner manner);
+
+#endif

@@ -1,0 +1,124 @@
+#include "server/net/server.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+#include "server/base/system.h"
+#include "server/net/listener.h"
+
+enum { QUEUED_PER_WORKER = 256, STOP_SIGNAL_COUNT = 2 };
+
+static const int stop_signals[STOP_SIGNAL_COUNT] = {SIGTERM, SIGINT};
+
+/* The first loop runs on the main thread, with the listener and the signals. */
+typedef struct server {
+    memory_account account;
+    workers *pool;
+    api_service service;
+    loop *loops[SERVER_MAX_THREADS];
+    uv_thread_t threads[SERVER_MAX_THREADS];
+    unsigned loop_count;
+    listener door;
+    uv_signal_t signals[STOP_SIGNAL_COUNT];
+} server;
+
+static void stop_loops(server *self) {
+    for (unsigned i = 0; i < self->loop_count; i++) {
+        loop_stop(self->loops[i]);
+    }
+}
+
+/* Closing the handles restores the default, so a second signal ends the process at once. */
+static void on_signal(uv_signal_t *handle, int number) {
+    (void)number;
+    server *self = handle->data;
+    for (int i = 0; i < STOP_SIGNAL_COUNT; i++) {
+        uv_close((uv_handle_t *)&self->signals[i], NULL);
+    }
+    listener_close(&self->door);
+    stop_loops(self);
+}
+
+static void watch_signals(server *self) {
+    for (int i = 0; i < STOP_SIGNAL_COUNT; i++) {
+        uv_signal_init(&self->loops[0]->events, &self->signals[i]);
+        self->signals[i].data = self;
+        uv_signal_start(&self->signals[i], on_signal, stop_signals[i]);
+    }
+}
+
+static void run_loop(void *argument) {
+    loop_run(argument);
+}
+
+static int add_loop(server *self, const loop_settings *settings) {
+    loop *added = NULL;
+    int failure = loop_create(settings, &added);
+    if (failure) {
+        return failure;
+    }
+    if (self->loop_count > 0) {
+        failure = uv_thread_create(&self->threads[self->loop_count], run_loop, added);
+    }
+    if (failure) {
+        loop_stop(added);
+        loop_run(added);
+        loop_destroy(added);
+        return failure;
+    }
+    self->loops[self->loop_count++] = added;
+    return 0;
+}
+
+static bool start(server *self, const server_settings *settings) {
+    unsigned threads = settings->threads > 0 ? settings->threads : system_core_count();
+    if (threads > SERVER_MAX_THREADS) {
+        threads = SERVER_MAX_THREADS;
+    }
+    self->pool = workers_start(threads, (size_t)threads * QUEUED_PER_WORKER);
+    self->service = (api_service){
+        .maps = store_create(settings->history, &self->account, self->pool),
+        .limits = {.max_steps = (int32_t)settings->max_steps, .max_tiles = settings->max_tiles},
+        .map_allocator = memory_allocator(&self->account),
+    };
+    loop_settings shared = {.service = &self->service,
+                            .pool = self->pool,
+                            .request_timeout_ms = settings->request_timeout * UINT64_C(1000),
+                            .idle_timeout_ms = settings->idle_timeout * UINT64_C(1000)};
+    int failure = self->pool && self->service.maps ? 0 : UV_ENOMEM;
+    while (!failure && self->loop_count < threads) {
+        failure = add_loop(self, &shared);
+    }
+    if (failure) {
+        (void)fprintf(stderr, "tilepath: cannot start %u threads: %s; try fewer --threads\n",
+                      threads, uv_strerror(failure));
+        return false;
+    }
+    return listener_open(&self->door, settings->host, settings->port, self->loops, threads);
+}
+
+bool server_run(const server_settings *settings) {
+    system_prepare_process();
+    server self = {0};
+    bool started = start(&self, settings);
+    if (started) {
+        watch_signals(&self);
+        printf("listening on %s\n", self.door.url);
+        (void)fflush(stdout);
+    } else {
+        stop_loops(&self);
+    }
+
+    if (self.loop_count > 0) {
+        loop_run(self.loops[0]);
+    }
+    for (unsigned i = 1; i < self.loop_count; i++) {
+        uv_thread_join(&self.threads[i]);
+    }
+    workers_stop(self.pool);
+    for (unsigned i = 0; i < self.loop_count; i++) {
+        loop_destroy(self.loops[i]);
+    }
+    store_destroy(self.service.maps);
+    return started;
+}

@@ -1,0 +1,22 @@
+/* The running server: its store, workers, loops and listener, from start to stop. */
+#ifndef SERVER_NET_SERVER_H
+#define SERVER_NET_SERVER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { SERVER_MAX_THREADS = 256 };
+
+typedef struct server_settings {
+    const char *host;
+    uint32_t port;
+    uint32_t threads; /* 0 for one per core */
+    uint32_t max_steps, max_tiles;
+    uint32_t history;
+    uint32_t request_timeout, idle_timeout; /* in seconds */
+} server_settings;
+
+/* Serves until SIGTERM or SIGINT. False if it could not start, having said why on stderr. */
+bool server_run(const server_settings *settings);
+
+#endif
