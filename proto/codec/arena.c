@@ -2,14 +2,15 @@
 
 #include <stdlib.h>
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 16 << 10, LARGEST_STEP = 1 << 20 };
+enum { FIRST_BLOCK = 16 << 10, LARGEST_STEP = 1 << 20 };
 
 struct wire_arena_block {
     struct wire_arena_block *older;
     size_t size; /* this header included */
 };
 typedef struct wire_arena_block block;
-_Static_assert(sizeof(block) % ALIGNMENT == 0, "what follows the header must be aligned");
+_Static_assert(sizeof(block) % WIRE_ARENA_ALIGNMENT == 0,
+               "what follows the header must be aligned");
 
 static void *system_allocate(void *context, size_t size) {
     (void)context;
@@ -37,34 +38,24 @@ static void start_block(wire_arena *arena, block *newest) {
     arena->room = newest->size - sizeof(block);
 }
 
-static bool add_block(wire_arena *arena, size_t needed) {
+bool wire_arena_grow(wire_arena *arena, size_t size) {
     /* Growing fourfold soon gives one block that holds a whole request, for a reset to keep. */
-    size_t size = FIRST_BLOCK;
+    size_t step = FIRST_BLOCK;
     if (arena->blocks) {
-        size = arena->blocks->size < LARGEST_STEP / 4 ? arena->blocks->size * 4 : LARGEST_STEP;
+        step = arena->blocks->size < LARGEST_STEP / 4 ? arena->blocks->size * 4 : LARGEST_STEP;
     }
-    if (size < needed + sizeof(block)) {
-        size = needed + sizeof(block);
-    }
-    block *added = arena->allocator.allocate(arena->allocator.context, size);
+    size_t needed = sizeof(block) + wire_arena_padded(size + 1);
+    size_t block_size = needed > step ? needed : step;
+    block *added = size < SIZE_MAX / 2
+                       ? arena->allocator.allocate(arena->allocator.context, block_size)
+                       : NULL;
     if (!added) {
+        arena->failed = true;
         return false;
     }
-    added->size = size;
+    added->size = block_size;
     start_block(arena, added);
     return true;
-}
-
-void *wire_arena_allocate(wire_arena *arena, size_t size) {
-    size_t padded = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (size > SIZE_MAX / 2 || (padded >= arena->room && !add_block(arena, padded))) {
-        arena->failed = true;
-        return NULL;
-    }
-    void *memory = arena->next;
-    arena->next += padded;
-    arena->room -= padded;
-    return memory;
 }
 
 void wire_arena_reset(wire_arena *arena, size_t keep_bytes) {

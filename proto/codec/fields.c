@@ -72,7 +72,7 @@ static bool fill_in(const wire_part *part, const char *subject, wire_error *erro
             return wire_fail_field(error, field->name, "%s is required for %s", field->name,
                                    subject);
         }
-        if (field->has_default) {
+        if (field->fallback != 0) {
             wire_store(field, part->target, field->fallback);
         }
     }

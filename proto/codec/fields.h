@@ -92,8 +92,9 @@ typedef struct wire_decoder {
     bool from_url; /* the object came from wire_split_parameters() */
 } wire_decoder;
 
-/* Decodes an object whose fields are those of `parts` together. A field left out gets its default,
- * or else keeps what the target held. `subject` is what messages call the object. */
+/* Decodes an object whose fields are those of `parts` together. A field left out gets its default
+ * unless that is zero, and else keeps what the target held. `subject` is what messages call the
+ * object. */
 bool wire_decode_object(const wire_decoder *decoder, const cJSON *object, const char *subject,
                         wire_part *parts, size_t part_count);
 

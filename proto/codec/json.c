@@ -63,26 +63,37 @@ static const char *scan_escape(const scanner *scan, const char *at) {
     return memcmp(at + 2, "0000", 4) ? at + 6 : fail_at(scan, at, "no text may hold \\u0000");
 }
 
+/* An escape, a control character or a character beyond ASCII. */
+static const char *scan_special(const scanner *scan, const char *at) {
+    if (*at == '\\') {
+        return scan_escape(scan, at);
+    }
+    if ((unsigned char)*at < 0x20) {
+        return fail_at(scan, at, "a line break or control character in text must be escaped");
+    }
+    uint32_t code_point = 0;
+    size_t size = wire_read_utf8(at, (size_t)(scan->end - at), &code_point);
+    return size ? at + size : fail_at(scan, at, "the text is not UTF-8; send it as UTF-8");
+}
+
+static bool is_plain(char byte) {
+    return (unsigned char)(byte - 0x20) < 0x60 && byte != '"' && byte != '\\';
+}
+
 static const char *scan_string(const scanner *scan, const char *quote) {
-    const char *at = quote + 1;
-    while (at && at < scan->end) {
-        unsigned char byte = (unsigned char)*at;
-        if (byte == '"') {
+    const char *end = scan->end;
+    for (const char *at = quote + 1; at; at = scan_special(scan, at)) {
+        while (at < end && is_plain(*at)) {
+            at++;
+        }
+        if (at == end) {
+            return fail_at(scan, quote, "this text has no closing quote");
+        }
+        if (*at == '"') {
             return at + 1;
         }
-        if (byte >= 0x20 && byte < 0x80 && byte != '\\') {
-            at++;
-        } else if (byte == '\\') {
-            at = scan_escape(scan, at);
-        } else if (byte < 0x20) {
-            return fail_at(scan, at, "a line break or control character in text must be escaped");
-        } else {
-            uint32_t code_point = 0;
-            size_t size = wire_read_utf8(at, (size_t)(scan->end - at), &code_point);
-            at = size ? at + size : fail_at(scan, at, "the text is not UTF-8; send it as UTF-8");
-        }
     }
-    return at ? fail_at(scan, quote, "this text has no closing quote") : NULL;
+    return NULL;
 }
 
 /* NULL when there is no digit. */

@@ -121,7 +121,7 @@ bool wire_decode_query_post(const wire_request *request, const wire_query_type *
 
 static const wire_query_type *type_of_item(const cJSON *item, wire_error *error) {
     const cJSON *name = cJSON_GetObjectItemCaseSensitive(item, "query");
-    if (cJSON_IsString(name)) {
+    if (name && cJSON_IsString(name)) {
         const wire_query_type *type =
             wire_query_find((wire_text){name->valuestring, strlen(name->valuestring)});
         if (type) {
