@@ -1,10 +1,13 @@
 /* Field of view: prices the observers' ranges, casts each one's view, and lists the union. */
+#include <string.h>
+
 #include "lib/sight/patches.h"
 
-enum { WORK_PER_OBSERVER = 100, WORK_PER_RADIUS = 4, WORK_PER_ROW = 20, WORK_PER_TILE = 2 };
+enum { WORK_PER_OBSERVER = 100, WORK_PER_RADIUS = 4, WORK_PER_ROW = 25, WORK_PER_TILE = 3 };
 
-/* Tiles are listed this many at a time, which vectorises. The list has room for the overshoot. */
-enum { TILES_AT_ONCE = 8 };
+/* Tiles are listed this many at a time, two to a store. The list has room for the overshoot. */
+enum { TILES_AT_ONCE = 16 };
+typedef int32_t point_pair __attribute__((vector_size(2 * sizeof(tp_point))));
 
 typedef struct survey {
     const tp_map *map;
@@ -48,13 +51,15 @@ TP_INLINE uint32_t list_word(tp_point *tiles, uint32_t count, uint64_t seen, int
         int32_t first = tp_lowest_bit(seen);
         uint64_t carried = seen + tp_bit(first);
         int32_t length = (carried ? tp_lowest_bit(carried) : 64) - first;
+        point_pair pair = {x + first, y, x + first + 1, y};
         tp_point *out = tiles + count;
-        for (int32_t done = 0; done < length; done += TILES_AT_ONCE, out += TILES_AT_ONCE) {
-            for (int32_t i = 0; i < TILES_AT_ONCE; i++) {
-                out[i] = (tp_point){x + first + done + i, y};
-            }
-        }
         count += (uint32_t)length;
+        do {
+            for (int32_t i = 0; i < TILES_AT_ONCE; i += 2, out += 2) {
+                memcpy(out, &pair, sizeof pair);
+                pair += (point_pair){2, 0, 2, 0};
+            }
+        } while (out < tiles + count);
         seen &= carried;
     }
     return count;
@@ -63,6 +68,12 @@ TP_INLINE uint32_t list_word(tp_point *tiles, uint32_t count, uint64_t seen, int
 static uint32_t list_view(const tp_view *view, tp_point *tiles) {
     const tp_view w = *view;
     uint32_t count = 0;
+    if (w.words == 1) {
+        for (int32_t row = 0; row < w.area.height; row++) {
+            count = list_word(tiles, count, w.seen[row], w.area.x, w.area.y + row);
+        }
+        return count;
+    }
     for (int32_t row = 0; row < w.area.height; row++) {
         for (int32_t word = 0; word < w.words; word++) {
             count = list_word(tiles, count, w.seen[word * w.area.height + row],
@@ -76,7 +87,8 @@ static uint32_t list_patches(const tp_patches *patches, tp_point *tiles) {
     uint32_t count = 0;
     for (int32_t chunk_y = 0; chunk_y < TP_MAX_CHUNKS_ACROSS; chunk_y++) {
         uint64_t covered = patches->covered[chunk_y];
-        for (int32_t row = 0; covered && row < TP_CHUNK; row++) {
+        for (uint64_t rows = patches->rows_seen[chunk_y]; rows; rows &= rows - 1) {
+            int32_t row = tp_lowest_bit(rows);
             const tp_patch *patch = tp_patch_at(patches, tp_lowest_bit(covered), chunk_y);
             for (uint64_t left = covered; left; left &= left - 1, patch++) {
                 count = list_word(tiles, count, patch->seen[row], tp_lowest_bit(left) * TP_CHUNK,
@@ -90,7 +102,7 @@ static uint32_t list_patches(const tp_patches *patches, tp_point *tiles) {
 static bool measure(const survey *v, uint32_t index) {
     const tp_observer *observer = &v->observers[index];
     tp_view_range_measure(v->map, observer, v->range);
-    return tp_scratch_spend(v->scratch, (uint64_t)observer->radius * WORK_PER_RADIUS);
+    return tp_scratch_spend(v->scratch, (uint64_t)v->range->radius * WORK_PER_RADIUS);
 }
 
 /* Looks out from the observer that was measured last. */
@@ -125,6 +137,9 @@ static tp_error look(survey *v) {
 
 static tp_error look_from_each(survey *v) {
     for (uint32_t i = 0; i < v->observer_count; i++) {
+        if (!tp_can_see_map(v->map, v->observers[i].from)) {
+            continue;
+        }
         tp_error error = measure(v, i) ? look(v) : TP_ERROR_WORK_LIMIT;
         if (error) {
             return error;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { WORK_PER_PATCH = 150, WORK_PER_BLOCKED = 4 };
+enum { WORK_PER_PATCH = 300, WORK_PER_BLOCKED = 4 };
 
 void tp_patches_cover(tp_patches *patches, const tp_map *map, tp_rect area) {
     int32_t right = tp_min(area.x + area.width, map->facts.width) - 1;
@@ -65,8 +65,9 @@ void tp_patches_block_view(const tp_patches *patches, tp_view *view) {
 
 static void add_seen_word(tp_patches *patches, int32_t chunk_x, int32_t y, uint64_t seen) {
     tp_patch *patch = tp_patch_at(patches, chunk_x, y >> TP_CHUNK_SHIFT);
-    if (patch) {
+    if (patch && seen) {
         patch->seen[y & 63] |= seen;
+        patches->rows_seen[y >> TP_CHUNK_SHIFT] |= tp_bit(y);
     }
 }
 

@@ -11,7 +11,8 @@ typedef struct tp_patch {
 } tp_patch;
 
 typedef struct tp_patches {
-    uint64_t covered[TP_MAX_CHUNKS_ACROSS]; /* a bit a chunk */
+    uint64_t covered[TP_MAX_CHUNKS_ACROSS];   /* a bit a chunk */
+    uint64_t rows_seen[TP_MAX_CHUNKS_ACROSS]; /* a bit a row of the map */
     uint16_t (*places)[TP_MAX_CHUNKS_ACROSS];
     tp_patch *patches; /* the covered chunks, row by row */
 } tp_patches;

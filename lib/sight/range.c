@@ -35,6 +35,30 @@ static void trace_circle(int32_t radius, int16_t *reach) {
     }
 }
 
+static int16_t least(int16_t a, int16_t b) {
+    return (int16_t)(a < b ? a : b);
+}
+
+TP_INLINE int32_t tiles_at_depths(const tp_view_range *range, int32_t first, int32_t last) {
+    int32_t tiles = 0;
+    if (range->facing == TP_FACING_NONE) {
+        /* In 16 bits, the plainest vector units take eight rows at once. */
+        int16_t leftwards = (int16_t)-range->columns.first;
+        int16_t rightwards = (int16_t)range->columns.last;
+        for (int32_t depth = first; depth <= last; depth++) {
+            int16_t reach = range->reach[depth];
+            int16_t length = (int16_t)(least(reach, leftwards) + least(reach, rightwards) + 1);
+            tiles += length > 0 ? length : 0;
+        }
+        return tiles;
+    }
+    for (int32_t depth = first; depth <= last; depth++) {
+        tp_span span = tp_view_range_row(range, depth);
+        tiles += tp_max(0, span.last - span.first + 1);
+    }
+    return tiles;
+}
+
 void tp_view_range_measure(const tp_map *map, const tp_observer *observer, tp_view_range *range) {
     tp_point from = observer->from;
     range->from = from;
@@ -44,6 +68,7 @@ void tp_view_range_measure(const tp_map *map, const tp_observer *observer, tp_vi
     range->size = 0;
     int32_t covers_map = farthest(range->columns) + farthest(range->rows);
     int32_t radius = tp_min(observer->radius, covers_map);
+    range->radius = radius;
     clip(&range->columns, -radius, radius);
     clip(&range->rows, -radius, radius);
     if (observer->shape == TP_RANGE_CONE) {
@@ -60,10 +85,6 @@ void tp_view_range_measure(const tp_map *map, const tp_observer *observer, tp_vi
             range->reach[depth] = (int16_t)(radius - narrowing * depth);
         }
     }
-    int32_t size = 0;
-    for (int32_t dy = range->rows.first; dy <= range->rows.last; dy++) {
-        tp_span span = tp_view_range_row(range, dy);
-        size += tp_max(0, span.last - span.first + 1);
-    }
-    range->size = size;
+    range->size = tiles_at_depths(range, tp_max(1, -range->rows.last), -range->rows.first) +
+                  tiles_at_depths(range, tp_max(0, range->rows.first), range->rows.last);
 }

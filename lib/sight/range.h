@@ -8,6 +8,7 @@
 typedef struct tp_view_range {
     tp_point from;
     tp_facing facing;
+    int32_t radius;        /* no more than it takes to cover the map */
     tp_span columns, rows; /* the bounding box, clipped to the map */
     int32_t size;          /* in tiles */
     /* By |dy|: no line to a tile in range meets that row at a larger |dx|. */
@@ -17,9 +18,8 @@ typedef struct tp_view_range {
 /* When `size` comes out as 0, `reach` is not to be read. */
 void tp_view_range_measure(const tp_map *map, const tp_observer *observer, tp_view_range *range);
 
-/* The tiles in range in one of `rows`. */
-static inline tp_span tp_view_range_row(const tp_view_range *range, int32_t dy) {
-    int32_t depth = tp_abs(dy);
+/* The tiles in range in one of `rows`, at |dy| = `depth`. */
+static inline tp_span tp_view_range_row(const tp_view_range *range, int32_t depth) {
     tp_span span = range->columns;
     if (range->facing == TP_FACING_LEFT) {
         return (tp_span){span.first, tp_min(span.last, -depth - 1)};

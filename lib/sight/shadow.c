@@ -42,6 +42,7 @@ typedef struct sweep {
     bool narrow;     /* a row is one word */
     bool show_stops; /* false if the stops that are seen will not be listed */
     int32_t eye, width, stride;
+    uint64_t columns;   /* of a narrow view */
     ptrdiff_t outwards; /* -1 above the eye, 1 below */
     const int16_t *reach;
     const uint64_t *stops; /* this and `seen` point at the eye's row */
@@ -129,7 +130,7 @@ TP_INLINE bool corner_blocks(const sweep *s, int32_t depth, int32_t side, int32_
 /* Where light starts again on that side of the stop. */
 TP_INLINE slope shadow_edge(const sweep *s, int32_t depth, int32_t side, int32_t out) {
     int32_t across = 2 * out + 1;
-    int32_t along = 2 * depth + (out < 0 || depth == 0 ? 1 : -1);
+    int32_t along = 2 * depth - 1 + 2 * ((out < 0) | (depth == 0));
     bool shaded = false;
     if (s->mode == TP_SIGHT_BRESENHAM) {
         /* A steep line is tested at the middle of each row, a flat one at that of each column. */
@@ -168,9 +169,15 @@ TP_INLINE tp_span steep_columns(const sweep *s, int32_t depth) {
  * False if no light gets through. */
 TP_INLINE bool pass_row(const sweep *s, beam *light, beam **stack) {
     int32_t depth = light->depth;
+    tp_span row = row_span(s, depth);
+    if (s->narrow && !(s->stops[word_at(s, depth, 0)] & s->columns)) {
+        mark_seen(s, depth, overlap_of(centres_between(light->left, light->right, depth), row));
+        light->depth++;
+        return true;
+    }
     tp_span touched = {tp_max(column_touched(light->left, depth, -1), light->first_column),
                        column_touched(light->right, depth, 1)};
-    touched = overlap_of(touched, row_span(s, depth));
+    touched = overlap_of(touched, row);
     if (s->show_stops) {
         tp_span lit = overlap_of(touched, centres_between(light->left, light->right, depth));
         mark_seen(s, depth, overlap_of(lit, steep_columns(s, depth)));
@@ -222,6 +229,7 @@ TP_INLINE beam pass_own_row(const sweep *s) {
 
 TP_INLINE void cast(const tp_view *view, sweep s, beam *stack) {
     const beam first_light = pass_own_row(&s);
+#pragma GCC unroll 2
     for (s.outwards = -1; s.outwards <= 1; s.outwards += 2) {
         int32_t deepest = s.outwards < 0 ? view->eye.y : view->area.height - 1 - view->eye.y;
         beam *top = stack;
@@ -266,6 +274,7 @@ bool tp_view_cast(tp_view *view, tp_scratch *scratch, const tp_view_range *range
     const sweep s = {.eye = eye.x,
                      .width = view->area.width,
                      .stride = view->area.height,
+                     .columns = tp_bits_through(view->area.width - 1),
                      .reach = range->reach,
                      .stops = view->stops + eye.y,
                      .seen = view->seen + eye.y};

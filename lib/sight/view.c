@@ -4,9 +4,7 @@
 
 bool tp_view_area(const tp_map *map, const tp_view_range *range, tp_rect *area) {
     tp_point from = range->from;
-    /* From further out, every line crosses the rock that surrounds the map. */
-    if (range->size == 0 || !tp_within(from.x, -1, map->facts.width) ||
-        !tp_within(from.y, -1, map->facts.height)) {
+    if (range->size == 0 || !tp_can_see_map(map, from)) {
         return false;
     }
     int32_t left = tp_min(range->columns.first, 0);
@@ -74,7 +72,7 @@ static uint64_t range_in_word(const tp_view *view, const tp_view_range *range, i
     if (!tp_within(dy, range->rows.first, range->rows.last)) {
         return 0;
     }
-    tp_span span = tp_view_range_row(range, dy);
+    tp_span span = tp_view_range_row(range, tp_abs(dy));
     return columns_in_word(word, view->eye.x + span.first, view->eye.x + span.last);
 }
 

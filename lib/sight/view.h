@@ -14,6 +14,11 @@ typedef struct tp_view {
     uint64_t *seen;
 } tp_view;
 
+/* From further out than this, every line crosses the rock that surrounds the map. */
+static inline bool tp_can_see_map(const tp_map *map, tp_point from) {
+    return tp_within(from.x, -1, map->facts.width) && tp_within(from.y, -1, map->facts.height);
+}
+
 /* What a view must cover, the observer included. False if nothing can be seen from there. */
 bool tp_view_area(const tp_map *map, const tp_view_range *range, tp_rect *area);
 

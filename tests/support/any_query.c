@@ -4,8 +4,8 @@
 
 any_query random_any_query(rng *random, const flat_map *flat, query_lists *lists) {
     any_query query = {.kind = ANY_PATH};
-    if (rng_chance(random, 45)) {
-        query.kind = (any_kind)rng_between(random, ANY_FLOOD, ANY_VERIFY);
+    if (rng_chance(random, 55)) {
+        query.kind = (any_kind)rng_between(random, ANY_FLOOD, ANY_OVERLAP);
     }
     switch (query.kind) {
     case ANY_PATH: {
@@ -23,6 +23,15 @@ any_query random_any_query(rng *random, const flat_map *flat, query_lists *lists
         break;
     case ANY_VERIFY:
         query.verify = random_verify_query(random, flat, lists);
+        break;
+    case ANY_LOS:
+        query.los = random_los_query(random, flat, lists);
+        break;
+    case ANY_FOV:
+        query.fov = random_fov_query(random, flat, lists);
+        break;
+    case ANY_OVERLAP:
+        query.overlap = random_overlap_query(random, flat);
         break;
     }
     return query;
@@ -79,6 +88,19 @@ static uint64_t verify_digest(const tp_verify_result *result) {
     return add_pair(digest + (uint64_t)result->cost, result->index, result->reason);
 }
 
+static uint64_t los_digest(const tp_los_result *result) {
+    uint64_t digest = add_pair(result->status, result->steps, result->needed) + result->visible;
+    return add_points(add_points(digest, &result->hit, 1), result->tiles, result->count);
+}
+
+static uint64_t overlap_digest(const tp_overlap_result *result, bool listed) {
+    uint64_t digest = add_pair(result->status, result->steps, result->needed) + result->count;
+    for (uint32_t i = 0; listed && i < result->count; i++) {
+        digest = add_points(digest, &result->tiles[i].at, 1);
+    }
+    return digest;
+}
+
 tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *query,
                        uint64_t *digest) {
     union {
@@ -86,6 +108,8 @@ tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *
         tp_tiles_result tiles;
         tp_field_result field;
         tp_verify_result verify;
+        tp_los_result los;
+        tp_overlap_result overlap;
     } result;
     tp_error error = TP_OK;
     switch (query->kind) {
@@ -104,6 +128,18 @@ tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *
     case ANY_VERIFY:
         error = tp_verify(map, scratch, &query->verify, &result.verify);
         *digest = error ? 0 : verify_digest(&result.verify);
+        break;
+    case ANY_LOS:
+        error = tp_los(map, scratch, &query->los, &result.los);
+        *digest = error ? 0 : los_digest(&result.los);
+        break;
+    case ANY_FOV:
+        error = tp_fov(map, scratch, &query->fov, &result.tiles);
+        *digest = error ? 0 : tiles_digest(&result.tiles, query->fov.list);
+        break;
+    case ANY_OVERLAP:
+        error = tp_overlap(map, scratch, &query->overlap, &result.overlap);
+        *digest = error ? 0 : overlap_digest(&result.overlap, query->overlap.list);
         break;
     }
     return error;

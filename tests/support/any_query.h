@@ -9,6 +9,9 @@ typedef enum any_kind {
     ANY_FLOOD,
     ANY_FIELD,
     ANY_VERIFY,
+    ANY_LOS,
+    ANY_FOV,
+    ANY_OVERLAP,
 } any_kind;
 
 typedef struct any_query {
@@ -18,6 +21,9 @@ typedef struct any_query {
         tp_flood_options flood;
         tp_field_options field;
         tp_verify_options verify;
+        tp_los_options los;
+        tp_fov_options fov;
+        tp_overlap_options overlap;
     };
 } any_query;
 

@@ -47,7 +47,7 @@ void property_note(const char *format, ...) {
 
 void property_note_points(const char *name, const tp_point *points, uint32_t count) {
     property_note("%s (%" PRIu32 "):", name, count);
-    for (uint32_t i = 0; i < count && i < MOST_POINTS_SHOWN; i++) {
+    for (uint32_t i = 0; points && i < count && i < MOST_POINTS_SHOWN; i++) {
         property_note(" %d,%d", points[i].x, points[i].y);
     }
     property_note("\n");

@@ -110,13 +110,16 @@ static void work_limit_round(rng *random) {
     level_free(&level);
 }
 
-static void long_searches_stop_at_the_work_limit(void **state) {
+static void long_queries_stop_at_the_work_limit(void **state) {
     (void)state;
     test_level level = level_from(flat_create(512, 512));
     const tp_point corner = {511, 511};
     any_query queries[] = {{.kind = ANY_PATH, .path = tp_path_defaults()},
                            {.kind = ANY_FLOOD, .flood = tp_flood_defaults()},
-                           {.kind = ANY_FIELD, .field = tp_field_defaults()}};
+                           {.kind = ANY_FIELD, .field = tp_field_defaults()},
+                           {.kind = ANY_FOV, .fov = tp_fov_defaults()},
+                           {.kind = ANY_LOS, .los = tp_los_defaults()},
+                           {.kind = ANY_OVERLAP, .overlap = tp_overlap_defaults()}};
     queries[0].path.algorithm = TP_ALGORITHM_DIJKSTRA;
     queries[0].path.to = corner;
     queries[0].path.max_steps = TP_LIMIT_STEPS;
@@ -124,6 +127,13 @@ static void long_searches_stop_at_the_work_limit(void **state) {
     queries[2].field.sources = &corner;
     queries[2].field.source_count = 1;
     queries[2].field.max_steps = TP_LIMIT_STEPS;
+    queries[3].fov.observer.radius = TP_LIMIT_RADIUS;
+    queries[3].fov.max_steps = TP_LIMIT_STEPS;
+    queries[4].los.to.x = TP_LIMIT_TILE_COORDINATE;
+    queries[4].los.list = true;
+    queries[4].los.max_steps = TP_LIMIT_STEPS;
+    queries[5].overlap.box = (tp_box){0, 0, 1000, 1000};
+    queries[5].overlap.max_steps = TP_LIMIT_STEPS;
     for (size_t i = 0; i < COUNT_OF(queries); i++) {
         uint64_t digest = 0;
         tp_scratch_limit_work(level.scratch, 100000);
@@ -191,7 +201,7 @@ int main(void) {
         cmocka_unit_test(creating_a_scratch_can_fail),
         PROPERTY(failing_query_round, 300),
         PROPERTY(work_limit_round, 300),
-        cmocka_unit_test(long_searches_stop_at_the_work_limit),
+        cmocka_unit_test(long_queries_stop_at_the_work_limit),
         PROPERTY(reuse_and_trim_round, 200),
         cmocka_unit_test(edited_copies_of_a_city_take_under_100_kb_each),
     };
