@@ -3,14 +3,12 @@
  * The rows above and below the observer are swept outwards. A line to the tile `dx` across and
  * `depth` rows out has the slope dx / depth. Whether a given tile stops it depends on that slope
  * alone, so each run of stops in a row shades one interval of slopes, and the beams are the
- * intervals that are still lit. Work follows the beams and the gaps between stops, not the tiles.
- */
+ * intervals that are still lit. Work follows the beams and the gaps, not the tiles. */
 #include "lib/sight/view.h"
 
 /* Slopes are fixed-point. Their terms are at most 2049, so rounding moves one by about 2^11 units
  * at most, and two that differ do so by about 2^16 or more. An interval's end is moved by NUDGE to
- * take its exact slope in or leave it out: that outweighs the rounding and passes no other slope.
- */
+ * take its exact slope in or leave it out: that outweighs the rounding and passes no other. */
 typedef int64_t slope;
 #define SLOPE_BITS 38
 #define SLOPE_ONE ((slope)1 << SLOPE_BITS)
@@ -29,8 +27,7 @@ typedef int64_t slope;
 static const slope inverses[] = {INVERSES_1024(0), INVERSES_1024(1024), INVERSE(2048)};
 _Static_assert(sizeof inverses / sizeof *inverses == 2 * TP_LIMIT_RADIUS + 1, "one per half row");
 
-/* Light that enters a row. Columns are offsets from the eye, and places count from the view's edge.
- */
+/* Light that enters a row. Columns are offsets from the eye, places from the view's edge. */
 typedef struct beam {
     slope left, right;
     int32_t depth;
