@@ -121,15 +121,12 @@ bool wire_decode_query_post(const wire_request *request, const wire_query_type *
 
 static const wire_query_type *type_of_item(const cJSON *item, wire_error *error) {
     const cJSON *name = cJSON_GetObjectItemCaseSensitive(item, "query");
-    if (name && cJSON_IsString(name)) {
-        const wire_query_type *type =
-            wire_query_find((wire_text){name->valuestring, strlen(name->valuestring)});
-        if (type) {
-            return type;
-        }
-    }
+    const char *typed = name && name->type == cJSON_String ? name->valuestring : "";
     const char *names[WIRE_COUNT(types) + 1] = {NULL};
     for (size_t i = 0; i < WIRE_COUNT(types); i++) {
+        if (strcmp(types[i]->name, typed) == 0) {
+            return types[i];
+        }
         names[i] = types[i]->name;
     }
     wire_fail_choice(error, "query", names, name);

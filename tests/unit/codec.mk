@@ -1,0 +1,1 @@
+THREAD_TARGETS += run-codec_threads_test
