@@ -155,7 +155,8 @@ static void a_batch_shares_blocked_with_queries_that_leave_it_out(void **state) 
 
 static void a_batch_cut_short_resumes_to_the_same_bytes(void **state) {
     (void)state;
-    const char *body = repeated("{\"queries\":[", "{\"query\":\"flood\",\"from\":[0,0]}", 40, "]}");
+    const char *body =
+        repeated("{\"queries\":[", "{\"query\":\"fov\",\"from\":[9,9],\"radius\":20}", 40, "]}");
     assert_true(session_call("put", "{'width':64,'height':64}"));
     assert_true(session_call("batch", body));
     wire_request request = {.body = {body, strlen(body)}, session.limits, &session.arena};
