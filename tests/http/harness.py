@@ -1,0 +1,166 @@
+"""Starts the real program, named by TILEPATH, and talks to it."""
+import http.client
+import json
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+import unittest
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("TILEPATH", str(ROOT / "build" / "tilepath"))
+# Only a fault waits this long, however slow the machine.
+PATIENCE = 120
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: dict[str, str]  # by lower-case name
+    body: bytes
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+def encode(body: Any) -> bytes:
+    """Text and bytes go as they are, and anything else as JSON."""
+    if isinstance(body, bytes):
+        return body
+    return (body if isinstance(body, str) else json.dumps(body, separators=(",", ":"))).encode()
+
+
+def request_bytes(method: str, target: str, body: Any = None, headers: str = "") -> bytes:
+    content = b"" if body is None else encode(body)
+    length = "" if body is None else f"Content-Length: {len(content)}\r\n"
+    return f"{method} {target} HTTP/1.1\r\nHost: test\r\n{headers}{length}\r\n".encode() + content
+
+
+class Client:
+    """One keep-alive connection, through Python's own HTTP client."""
+
+    def __init__(self, port: int) -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
+
+    def call(self, method: str, url: str, body: Any = None,
+             headers: dict[str, str] | None = None) -> Reply:
+        self.connection.request(method, url, None if body is None else encode(body), headers or {})
+        reply = self.connection.getresponse()
+        return Reply(reply.status, {k.lower(): v for k, v in reply.getheaders()}, reply.read())
+
+    def ok(self, method: str, url: str, body: Any = None) -> Any:
+        """The JSON of a call that must succeed."""
+        reply = self.call(method, url, body)
+        if reply.status >= 300:
+            raise AssertionError(f"{method} {url[:200]}: {reply.status} {reply.body[:500]!r}")
+        return reply.json if reply.body else None
+
+    def close(self) -> None:
+        self.connection.close()
+
+
+class Wire:
+    """One connection on which a test writes the bytes itself."""
+
+    def __init__(self, port: int) -> None:
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=PATIENCE)
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.reader = self.socket.makefile("rb")
+
+    def send(self, data: bytes) -> "Wire":
+        self.socket.sendall(data)
+        return self
+
+    def reply(self, head_only: bool = False) -> Reply:
+        line = self.reader.readline()
+        if not line.startswith(b"HTTP/1.1 "):
+            raise AssertionError(f"expected a status line, got {line[:200]!r}")
+        headers = {k.lower(): v for k, v in http.client.parse_headers(self.reader).items()}
+        length = 0 if head_only else int(headers.get("content-length", 0))
+        return Reply(int(line.split()[1]), headers, self.reader.read(length))
+
+    def rest(self) -> bytes:
+        """All that comes before the server closes the connection."""
+        return self.reader.read()
+
+    def close(self) -> None:
+        self.reader.close()
+        self.socket.close()
+
+
+class Server:
+    """`tilepath serve` on a free port."""
+
+    def __init__(self, *flags: str, prefix: tuple[str, ...] = ()) -> None:
+        self.errors = tempfile.TemporaryFile()
+        self.process = subprocess.Popen([*prefix, PROGRAM, "serve", "--port", "0", *flags],
+                                        stdout=subprocess.PIPE, stderr=self.errors, text=True)
+        assert self.process.stdout
+        with self.process.stdout as output:
+            self.greeting = output.readline()
+        if not self.greeting:
+            self.wait()
+        self.port = int(self.greeting.rsplit(":", 1)[1])
+
+    def wait(self) -> None:
+        """Requires a clean exit, which is also how a sanitizer's report fails a test."""
+        try:
+            status = self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+        if not self.errors.closed:
+            with self.errors:
+                self.errors.seek(0)
+                errors = self.errors.read().decode(errors="replace")
+            if status != 0:
+                raise AssertionError(f"the server exited with {status}:\n{errors}")
+
+    def stop(self) -> None:
+        self.process.send_signal(signal.SIGTERM)
+        self.wait()
+
+
+class ServerTest(unittest.TestCase):
+    """The tests of a class share a server that was started with `flags`."""
+
+    flags: ClassVar[tuple[str, ...]] = ("--threads", "2")
+    server: Server
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.server = Server(*cls.flags)
+        cls.addClassCleanup(cls.server.stop)
+
+    def setUp(self) -> None:
+        self.client = self.connect()
+
+    def connect(self) -> Client:
+        client = Client(self.server.port)
+        self.addCleanup(client.close)
+        return client
+
+    def wire(self) -> Wire:
+        wire = Wire(self.server.port)
+        self.addCleanup(wire.close)
+        return wire
+
+    def make_map(self, body: Any, name: str | None = None) -> str:
+        """Returns the URL of a map that lasts until the test ends."""
+        url = f"/v1/maps/{name or self._testMethodName[:64]}"
+        self.client.ok("PUT", url, body)
+        self.addCleanup(self.client.call, "DELETE", url)
+        return url
+
+    def assert_refused(self, reply: Reply, status: int, code: str, **fields: Any) -> Any:
+        """Returns the error."""
+        self.assertEqual(reply.status, status, reply.body[:500])
+        error = reply.json["error"]
+        self.assertEqual({key: error.get(key) for key in ("code", *fields)},
+                         {"code": code, **fields})
+        self.assertTrue(error["message"])
+        return error
