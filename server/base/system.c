@@ -2,12 +2,16 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <stdint.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+
+enum { WORKER_NICENESS = 10, FAVOURED_SLICE_NS = 300 * 1000 };
 
 unsigned system_core_count(void) {
 #ifdef __linux__
@@ -22,9 +26,31 @@ unsigned system_core_count(void) {
 
 void system_lower_thread_priority(void) {
 #ifdef __linux__
-    /* A merely nice thread may finish its time slice, some milliseconds, while a loop waits. */
+    /* SCHED_IDLE would starve imports whenever other programs fill the cores. A batch thread
+     * keeps a share, and never takes a core from a loop by waking. Linux applies both calls to
+     * the calling thread alone. */
     struct sched_param none = {0};
-    (void)sched_setscheduler(0, SCHED_IDLE, &none);
+    (void)sched_setscheduler(0, SCHED_BATCH, &none);
+    (void)setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + WORKER_NICENESS);
+#endif
+}
+
+void system_favour_thread(void) {
+#ifdef __linux__
+    /* Since Linux 6.12 a thread that asks for a short time slice takes a core as it wakes, rather
+     * than wait some milliseconds for another's to end. The struct is the kernel's sched_attr. */
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes;
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
+        attributes.policy == SCHED_OTHER) {
+        attributes.runtime = FAVOURED_SLICE_NS;
+        (void)syscall(SYS_sched_setattr, 0, &attributes, 0);
+    }
 #endif
 }
 

@@ -5,8 +5,11 @@
 /* The cores that this process may run on: 1 or more. */
 unsigned system_core_count(void);
 
-/* Makes the calling thread give way to the others at once. */
+/* Makes the calling thread give way to the others. */
 void system_lower_thread_priority(void);
+
+/* Asks that the calling thread run soon after it wakes. Its share of time stays the same. */
+void system_favour_thread(void);
 
 /* Ignores SIGPIPE, allows as many open files as the system does, and tunes malloc. */
 void system_prepare_process(void);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "server/base/system.h"
 #include "server/net/connection.h"
 #include "server/net/job.h"
 
@@ -63,6 +64,7 @@ int loop_create(const loop_settings *settings, loop **created) {
 }
 
 void loop_run(loop *self) {
+    system_favour_thread();
     uv_run(&self->events, UV_RUN_DEFAULT);
 }
 
