@@ -108,11 +108,12 @@ class Process(unittest.TestCase):
         self.client.ok("PUT", "/v1/maps/a", {"width": 1024, "height": 1024})
         flood = {"query": "flood", "from": [0, 0], "max_steps": 1048576, "list": False}
         put = request_bytes("PUT", "/v1/maps/b", {"width": 1100, "height": 1})
-        wires = [self.wire() for _ in range(300)]
+        long, *wires = [self.wire() for _ in range(300)]
+        self.assertEqual(wires[-1].send(HEALTH).reply().status, 200)  # all are accepted by now
         # A batch occupies the worker. If it ends before the queue is full, try a longer one.
         for length in (4, 32, 256):
-            long = self.wire().send(request_bytes("POST", "/v1/maps/a/batch",
-                                                  {"queries": [flood] * length}))
+            long.send(request_bytes("POST", "/v1/maps/a/batch", {"queries": [flood] * length}))
+            self.client.ok("GET", "/healthz")  # the one loop has now read the batch
             for wire in wires:
                 wire.send(put)
             self.assertEqual(self.client.ok("GET", "/v1/maps/a/path?from=0,0&to=2,0")["cost"], 20)
