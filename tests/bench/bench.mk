@@ -12,11 +12,17 @@ $(BENCH_PROGRAMS): %: %.o $(BUILD)/tests/bench/common.o $(LIB_ARCHIVE)
 
 $(BUILD)/tests/bench/sight: BENCH_LIBS = $(shell $(PKG_CONFIG) --silence-errors --libs libtcod)
 
-.PHONY: bench bench-programs lint-load
+.PHONY: bench bench-programs check-bench lint-load
 bench-programs: $(BENCH_PROGRAMS)
 bench: $(BENCH_PROGRAMS) $(if $(bench_needs_server),$(PROGRAM))
 	$(Q)$(PYTHON) tests/bench/bench.py --build '$(BUILD)' --maps '$(MAPS)' --map '$(MAP)' \
 		--warthog '$(WARTHOG)' --only '$(ONLY)' $(if $(ROUNDS),--rounds $(ROUNDS))
+
+# No time is judged. The worst cases run under the sanitizers, as no test's map is as large.
+check-bench:
+	@$(MAKE) bench ONLY=paths,options,fov,edits,memory,batch MAP=town ROUNDS=1 >/dev/null
+	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined $(BUILD)/asan/tests/bench/slowest
+	$(BUILD)/asan/tests/bench/slowest 0 >/dev/null
 
 lint-load:
 	$(Q)luacheck --quiet --no-color tests/bench
@@ -24,4 +30,4 @@ lint-load:
 
 CI_PACKAGES += lua-check eslint
 LINT_TARGETS += lint-load
-CI_TARGETS += bench-programs
+CI_TARGETS += check-bench
