@@ -19,6 +19,7 @@ typedef enum tp_buffer_id {
     TP_BUFFER_CELLS,
     TP_BUFFER_CELLS_USED,
     TP_BUFFER_TIES,
+    TP_BUFFER_REHASH,
     TP_BUFFER_RUNS,
     TP_BUFFER_BUCKETS,
     TP_BUFFER_QUEUE,

@@ -1,0 +1,39 @@
+/* The distance to the nearest of a set of goals, without looking at each of them. */
+#ifndef TP_SEARCH_GOALS_H
+#define TP_SEARCH_GOALS_H
+
+#include "lib/search/moves.h"
+#include "lib/search/terrain.h"
+
+typedef struct tp_goals {
+    tp_heuristic metric; /* never the default */
+    uint32_t count;
+    tp_point low, high; /* the bounding box */
+    struct tp_goal *items;
+    struct tp_goal_box *boxes;
+    uint32_t looked_at; /* goals and boxes since this was last cleared: a measure of work */
+} tp_goals;
+
+/* There is at least one point. False without memory. */
+bool tp_goals_begin(tp_goals *goals, tp_scratch *scratch, tp_buffer_id buffer, tp_points points,
+                    tp_heuristic metric);
+
+/* Exact when it is below `limit`, and otherwise at least that. */
+int32_t tp_goals_search(tp_goals *goals, tp_point at, int32_t limit);
+
+TP_INLINE int32_t tp_goals_distance(tp_goals *goals, tp_point at, int32_t limit) {
+    if (goals->count == 1 && goals->metric <= TP_HEURISTIC_MANHATTAN) {
+        int32_t dx = tp_abs(at.x - goals->low.x);
+        int32_t dy = tp_abs(at.y - goals->low.y);
+        return goals->metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);
+    }
+    return goals->metric == TP_HEURISTIC_ZERO ? 0 : tp_goals_search(goals, at, limit);
+}
+
+static inline uint32_t tp_goals_take_work(tp_goals *goals) {
+    uint32_t looked_at = goals->looked_at;
+    goals->looked_at = 0;
+    return looked_at;
+}
+
+#endif

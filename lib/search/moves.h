@@ -1,0 +1,75 @@
+/* The eight moves, and distances. */
+#ifndef TP_SEARCH_MOVES_H
+#define TP_SEARCH_MOVES_H
+
+#include <tilepath.h>
+
+#include "lib/base/bits.h"
+
+/* In move order. */
+enum { TP_UP, TP_LEFT, TP_RIGHT, TP_DOWN, TP_FIRST_DIAGONAL, TP_MOVE_COUNT = 8 };
+enum { TP_ORTHOGONAL_COST = 10, TP_DIAGONAL_COST = 14 };
+
+static const tp_point tp_moves[TP_MOVE_COUNT] = {{0, -1},  {-1, 0}, {1, 0},  {0, 1},
+                                                 {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+
+static inline int32_t tp_reverse_move(int32_t move) {
+    return move ^ 3;
+}
+
+static inline int32_t tp_move_cost(int32_t move) {
+    return TP_ORTHOGONAL_COST + (move & TP_FIRST_DIAGONAL);
+}
+
+/* The move by an offset of at most 1 each way, other than none. */
+static inline int32_t tp_move_by(int32_t dx, int32_t dy) {
+    static const uint8_t by_offset[3][3] = {{4, 0, 5}, {1, 0, 2}, {6, 3, 7}};
+    return by_offset[dy + 1][dx + 1];
+}
+
+static inline tp_point tp_offset(tp_point from, tp_point by) {
+    return (tp_point){from.x + by.x, from.y + by.y};
+}
+
+static inline bool tp_same_point(tp_point a, tp_point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+/* A bit for each move allowed from the middle of `around`, as tp_window_around() gives it. */
+TP_INLINE uint32_t tp_allowed_moves(uint32_t around, tp_diagonal diagonal) {
+    uint32_t straight =
+        ((around >> 1) & 1) | ((around >> 2) & 2) | ((around >> 3) & 4) | ((around >> 4) & 8);
+    uint32_t corners =
+        (around & 1) | ((around >> 1) & 2) | ((around >> 4) & 4) | ((around >> 5) & 8);
+    uint32_t beside_y = (straight & 1) * 3 | (straight & 8) * 3 / 2;
+    uint32_t beside_x = ((straight >> 1) & 3) * 5;
+    if (diagonal == TP_DIAGONAL_STRICT) {
+        corners &= beside_x & beside_y;
+    } else if (diagonal != TP_DIAGONAL_ALWAYS) {
+        corners &= diagonal == TP_DIAGONAL_LOOSE ? beside_x | beside_y : 0;
+    }
+    return straight | corners << TP_FIRST_DIAGONAL;
+}
+
+/* `dx` and `dy` are not negative in these two. */
+static inline int32_t tp_octile(int32_t dx, int32_t dy) {
+    return 4 * (dx + dy) + 6 * tp_max(dx, dy);
+}
+
+static inline int32_t tp_manhattan(int32_t dx, int32_t dy) {
+    return TP_ORTHOGONAL_COST * (dx + dy);
+}
+
+/* A position of the map in 24 bits, which sort as its index does. */
+#define TP_PLACE_BITS 24
+
+static inline uint32_t tp_place(tp_point at) {
+    return (uint32_t)(at.y * TP_LIMIT_SIDE + at.x);
+}
+
+static inline tp_point tp_place_point(uint32_t place) {
+    return (tp_point){(int32_t)(place % TP_LIMIT_SIDE),
+                      (int32_t)(place / TP_LIMIT_SIDE % TP_LIMIT_SIDE)};
+}
+
+#endif

@@ -1,0 +1,89 @@
+/* Builds a path result: its route, its trace and the end of a partial path. */
+#include "lib/search/search.h"
+
+typedef struct run {
+    tp_point step_back;
+    int32_t count;
+} run;
+
+bool tp_search_consider(tp_search *search, tp_point at, int64_t g) {
+    tp_closest *best = &search->closest;
+    int32_t distance = tp_goals_distance(&search->nearness, at, best->distance + 1);
+    bool closer = distance != best->distance ? distance < best->distance
+                  : g != best->g             ? g < best->g
+                                             : tp_place(at) < tp_place(best->at);
+    if (closer) {
+        *best = (tp_closest){distance, g, at};
+    }
+    return closer;
+}
+
+void tp_trace_take(tp_search *search, tp_point at, int64_t g, int64_t h) {
+    tp_path_result *result = search->result;
+    tp_trace_step *steps = tp_scratch_buffer(search->scratch, TP_BUFFER_TRACE,
+                                             (result->trace_count + 1) * sizeof *steps);
+    if (steps) {
+        steps[result->trace_count++] = (tp_trace_step){{at, g, h}, 0};
+        result->trace = steps;
+    }
+}
+
+void tp_trace_open(tp_search *search, tp_point at, int64_t g, int64_t h) {
+    tp_path_result *result = search->result;
+    tp_trace_node *nodes = tp_scratch_buffer(search->scratch, TP_BUFFER_OPENED,
+                                             (result->opened_count + 1) * sizeof *nodes);
+    if (nodes && result->trace_count) {
+        nodes[result->opened_count++] = (tp_trace_node){at, g, h};
+        result->opened = nodes;
+        tp_trace_step *steps = search->scratch->buffers[TP_BUFFER_TRACE].data;
+        steps[result->trace_count - 1].opened_count++;
+    }
+}
+
+void tp_route_begin(tp_search *search, tp_point end) {
+    search->result->end = end;
+    search->result->length = 1;
+    search->result->cost = 0;
+    search->run_count = 0;
+}
+
+void tp_route_step_back(tp_search *search, tp_point step, int32_t count, int32_t cost_each) {
+    run *runs =
+        tp_scratch_buffer(search->scratch, TP_BUFFER_RUNS, (search->run_count + 1) * sizeof *runs);
+    if (runs) {
+        runs[search->run_count] = (run){step, count};
+        search->run_count += count > 0;
+        search->result->length += (uint32_t)count;
+        search->result->cost += (int64_t)count * cost_each;
+    }
+}
+
+void tp_route_finish(tp_search *search) {
+    /* Runs are written in whole groups, which is faster than stopping at each one's exact end. */
+    enum { GROUP = 8 };
+    tp_path_result *result = search->result;
+    int32_t wanted = tp_min((int32_t)result->length, search->options->max_path);
+    tp_point *path = tp_scratch_buffer(search->scratch, TP_BUFFER_RESULT,
+                                       ((size_t)wanted + GROUP) * sizeof *path);
+    if (!path) {
+        return;
+    }
+    const run *runs = search->scratch->buffers[TP_BUFFER_RUNS].data;
+    path[0] = search->options->from;
+    for (int32_t written = 1, i = (int32_t)search->run_count - 1; written < wanted; i--) {
+        tp_point at = path[written - 1];
+        tp_point back = runs[i].step_back;
+        int32_t end = tp_min(written + runs[i].count, wanted);
+        for (tp_point *group = &path[written]; group < &path[end]; group += GROUP) {
+            for (int k = 0; k < GROUP; k++) {
+                at = (tp_point){at.x - back.x, at.y - back.y};
+                group[k] = at;
+            }
+        }
+        written = end;
+    }
+    result->path = path;
+    result->path_count = (uint32_t)wanted;
+    result->truncated = result->path_count < result->length;
+    tp_scratch_spend(search->scratch, result->path_count);
+}

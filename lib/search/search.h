@@ -1,0 +1,44 @@
+/* What the path algorithms share: the request, and the result as it is built. */
+#ifndef TP_SEARCH_SEARCH_H
+#define TP_SEARCH_SEARCH_H
+
+#include "lib/search/goals.h"
+
+/* The best end so far for a partial path. */
+typedef struct tp_closest {
+    int32_t distance;
+    int64_t g;
+    tp_point at;
+} tp_closest;
+
+typedef struct tp_search {
+    const tp_path_options *options;
+    tp_path_result *result;
+    tp_scratch *scratch;
+    tp_terrain terrain;
+    tp_points goals;
+    tp_goals nearness; /* for `partial`: the distance to any goal, open or not */
+    tp_closest closest;
+    uint32_t run_count;
+} tp_search;
+
+/* Each sets the result's status and steps, and gives it a route if it should have one. The start is
+ * open. Errors are left in the scratch. */
+void tp_search_shortest(tp_search *search);
+void tp_search_best_first(tp_search *search);
+void tp_search_breadth_first(tp_search *search);
+
+/* Offers a position as the end of a partial path. True if it is the best so far. */
+bool tp_search_consider(tp_search *search, tp_point at, int64_t g);
+
+void tp_trace_take(tp_search *search, tp_point at, int64_t g, int64_t h);
+void tp_trace_open(tp_search *search, tp_point at, int64_t g, int64_t h);
+
+/* A route is given from its end back to the start, as runs of one step. */
+void tp_route_begin(tp_search *search, tp_point end);
+void tp_route_step_back(tp_search *search, tp_point step, int32_t count, int32_t cost_each);
+void tp_route_finish(tp_search *search);
+
+void tp_smooth(tp_search *search);
+
+#endif

@@ -1,0 +1,39 @@
+/* The jump index that one search sees: the map's own where that is true for the query, and
+ * otherwise lanes derived from the terrain when a scan first enters the chunk. */
+#ifndef TP_SEARCH_SHORTEST_GROUND_H
+#define TP_SEARCH_SHORTEST_GROUND_H
+
+#include "lib/search/terrain.h"
+
+typedef struct tp_ground_slot {
+    uint64_t stamp; /* the ground's once loaded, and one less when only `targets` is set */
+    const tp_jump_lanes *lanes;
+    const tp_slides *slides; /* NULL when `lanes` is part of a tp_jump_index, which has fans */
+    uint64_t *targets;
+} tp_ground_slot;
+
+typedef struct tp_ground {
+    const tp_terrain *terrain;
+    tp_ground_slot *slots;
+    uint64_t stamp;
+    uint32_t ticks; /* work since this was last cleared */
+} tp_ground;
+
+/* The targets, if any, become jump points. False without memory. */
+bool tp_ground_begin(tp_ground *ground, const tp_terrain *terrain, tp_points targets);
+
+void tp_ground_load(tp_ground *ground, tp_ground_slot *slot, tp_point at);
+
+TP_INLINE const tp_ground_slot *tp_ground_at(tp_ground *ground, tp_point at) {
+    tp_ground_slot *slot = &ground->slots[tp_slot_index(at.x, at.y)];
+    if (TP_RARELY(slot->stamp != ground->stamp)) {
+        tp_ground_load(ground, slot, at);
+    }
+    return slot;
+}
+
+static inline const tp_jump_index *tp_ground_index(const tp_ground_slot *slot) {
+    return (const tp_jump_index *)((const char *)slot->lanes - offsetof(tp_jump_index, lanes));
+}
+
+#endif

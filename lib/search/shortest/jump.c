@@ -1,0 +1,236 @@
+/* The jump search's loop: which scans leave each node, and the route back from the target. */
+#include "lib/search/shortest/scans.h"
+
+enum { PRUNING_TICKS = 10 };
+
+/* The rays from a sweep's origin, as bits of a piece. */
+#define RAY_ALONG_X ((uint64_t)1)
+#define RAY_ALONG_Y ((uint64_t)1 << TP_PIECE)
+
+static void sweep_plain(tp_jumper *run, const tp_scan *scan, int32_t a, uint64_t skipped) {
+    tp_sweep(run, scan, a, skipped, true);
+}
+
+static void sweep_any(tp_jumper *run, const tp_scan *scan, int32_t a, uint64_t skipped) {
+    tp_sweep(run, scan, a, skipped, false);
+}
+
+/* On even ground with strict diagonals, a node reached by a ray has a wall ending on one side or
+ * both. The sweep round that wall's end takes in the ray ahead and the ray to that side. */
+TP_INLINE void expand_corner(tp_jumper *run, tp_point at, uint64_t g, int32_t back, uint32_t around,
+                             bool plain) {
+    /* By the move back: where the sides are in `around`, what lies behind each, and the headings.
+     */
+    static const struct {
+        uint8_t side[2], behind[2], heading[2];
+    } corners[4] = {[TP_UP] = {{3, 5}, {0, 2}, {1, 0}},
+                    [TP_LEFT] = {{1, 7}, {0, 6}, {2, 0}},
+                    [TP_RIGHT] = {{1, 7}, {2, 8}, {3, 1}},
+                    [TP_DOWN] = {{3, 5}, {6, 8}, {3, 2}}};
+    uint32_t first = (around >> corners[back].side[0]) & ~(around >> corners[back].behind[0]) & 1;
+    uint32_t second = (around >> corners[back].side[1]) & ~(around >> corners[back].behind[1]) & 1;
+    int32_t cost = plain ? 1 : tp_terrain_cost(&run->search->terrain, at);
+    uint64_t skipped = 0;
+    for (uint32_t side = !first;; side = 1) {
+        tp_scan scan = tp_scan_from(at, g, back, corners[back].heading[side], cost);
+        (plain ? sweep_plain : sweep_any)(run, &scan, 0, skipped);
+        if (side || !second) {
+            return;
+        }
+        skipped = back == TP_LEFT || back == TP_RIGHT ? RAY_ALONG_X : RAY_ALONG_Y;
+    }
+}
+
+static void expand_plain_start(tp_jumper *run, tp_point at) {
+    for (int32_t heading = 0; heading < 4; heading++) {
+        tp_scan scan = tp_scan_from(at, 0, 0, heading, 1);
+        sweep_plain(run, &scan, 0, heading == 0 || heading == 3 ? RAY_ALONG_X : RAY_ALONG_Y);
+    }
+}
+
+/* Without diagonals, the path that is first in move order goes up before across, and across before
+ * down. So a lead upwards has rays to both sides, and a lead across has rays down. */
+static void sweep_orthogonal(tp_jumper *run, tp_scan scan, int32_t move) {
+    scan.lead[0] = move != TP_UP;
+    scan.lead[1] = move == TP_UP;
+    scan.lead_back = tp_reverse_move(move);
+    sweep_any(run, &scan, 1, 0);
+}
+
+static void expand_moves(tp_jumper *run, tp_point at, uint64_t g, int32_t back, uint32_t moves) {
+    const tp_terrain *terrain = &run->search->terrain;
+    for (; moves; moves &= moves - 1) {
+        int32_t move = tp_lowest_bit(moves);
+        tp_point step = tp_moves[move];
+        int32_t heading = (step.x < 0) | (step.y < 0) << 1;
+        int32_t cost = tp_terrain_cost(terrain, tp_offset(at, step));
+        tp_scan scan = tp_scan_from(at, g, back, heading, cost);
+        if (move >= TP_FIRST_DIAGONAL) {
+            sweep_any(run, &scan, 1, 0);
+            continue;
+        }
+        tp_cast_ray(run, &scan, step.y != 0);
+        if (terrain->diagonal == TP_DIAGONAL_NEVER && move != TP_DOWN) {
+            sweep_orthogonal(run, scan, move);
+        }
+        if (terrain->diagonal == TP_DIAGONAL_NEVER && move == TP_UP) {
+            sweep_orthogonal(run, tp_scan_from(at, g, back, heading | 1, cost), move);
+        }
+    }
+}
+
+TP_INLINE void expand(tp_jumper *run, tp_point at, uint64_t g, int32_t back, bool plain) {
+    const tp_terrain *terrain = &run->search->terrain;
+    const tp_jump_ground *ground = &tp_ground_at(&run->ground, at)->lanes->ground;
+    uint32_t around = tp_window_around(&ground->window, at.x, at.y);
+    if (TP_RARELY(g == 0)) {
+        if (plain) {
+            expand_plain_start(run, at);
+        } else {
+            expand_moves(run, at, 0, 0, tp_allowed_moves(around, terrain->diagonal));
+        }
+    } else if (plain || (terrain->diagonal == TP_DIAGONAL_STRICT &&
+                         !tp_has_bit(ground->marked[at.y & 63], at.x))) {
+        expand_corner(run, at, g, back, around, plain);
+    } else {
+        run->ground.ticks += PRUNING_TICKS;
+        expand_moves(run, at, g, back, tp_jump_successors(terrain, at, around, back));
+    }
+}
+
+static void resume(tp_jumper *run, uint64_t item, bool plain) {
+    const tp_paused *all = run->search->scratch->buffers[TP_BUFFER_PAUSED].data;
+    tp_paused paused = all[item];
+    const tp_scan *scan = &paused.scan;
+    if (run->search->options->trace) {
+        tp_point at = tp_scan_point(scan, 0, scan->origin[0], scan->origin[1]);
+        tp_trace_take(run->search, at, (int64_t)scan->g, tp_jump_estimate(run, at, false));
+    }
+    if (paused.lanes) {
+        tp_run_beam(run, scan, paused.axis, paused.along, paused.first_lane, paused.lanes, false);
+    } else {
+        (plain ? sweep_plain : sweep_any)(run, scan, paused.along, 0);
+    }
+}
+
+/* Takes the next item, unless there is none with an f up to `last_f`. */
+TP_INLINE bool take(tp_jumper *run, uint64_t last_f, uint64_t *item) {
+    uint64_t rank = tp_buckets_empty(&run->queue) ? UINT64_MAX : tp_buckets_lowest(&run->queue);
+    bool distant = run->distant.count && run->distant.pairs[0].major < rank;
+    rank = TP_RARELY(distant) ? run->distant.pairs[0].major : rank;
+    if (rank > last_f / 2) {
+        return false;
+    }
+    run->queue.rank = rank;
+    *item = TP_RARELY(distant) ? tp_heap_pop(&run->distant).minor : tp_buckets_pop(&run->queue);
+    return true;
+}
+
+static uint32_t take_goal_ticks(tp_jumper *run) {
+    return (tp_goals_take_work(&run->guide) + tp_goals_take_work(&run->search->nearness)) /
+           TP_GOALS_PER_TICK;
+}
+
+/* Goes on until every node as cheap as the target is done, for any of them may win a tie. */
+TP_INLINE tp_status take_steps(tp_jumper *run, uint64_t *target_g, bool plain) {
+    tp_search *search = run->search;
+    uint64_t item;
+    while (take(run, *target_g, &item)) {
+        tp_point at = tp_cell_point(item);
+        bool is_node = item >= TP_NO_VALUE;
+        if (is_node && run->cells.cells[tp_cells_find(&run->cells, at)] != item) {
+            continue;
+        }
+        uint32_t ticks = run->ground.ticks + (plain ? 0 : take_goal_ticks(run));
+        run->ground.ticks = 0;
+        if (!tp_shortest_charge(search, 1, ticks)) {
+            return TP_STATUS_EXHAUSTED;
+        }
+        if (!is_node) {
+            resume(run, item, plain);
+            continue;
+        }
+        uint64_t g = item % TP_NO_VALUE >> TP_JUMP_G_SHIFT;
+        if (!plain && search->options->trace) {
+            tp_trace_take(search, at, (int64_t)g, (int64_t)(tp_jump_f(run) - g));
+        }
+        if (TP_RARELY(g == tp_jump_f(run))) {
+            *target_g = g;
+        } else {
+            expand(run, at, g, (int32_t)(item & TP_JUMP_BACK_MASK), plain);
+        }
+    }
+    if (!tp_shortest_charge(search, 0, run->ground.ticks + take_goal_ticks(run))) {
+        return TP_STATUS_EXHAUSTED;
+    }
+    return *target_g == UINT64_MAX ? TP_STATUS_UNREACHABLE : TP_STATUS_FOUND;
+}
+
+static tp_point step_back(tp_search *search, tp_point at, int32_t back, int32_t count,
+                          int32_t cost) {
+    tp_point step = tp_moves[back];
+    tp_route_step_back(search, step, count, tp_move_cost(back) * cost);
+    return (tp_point){at.x + step.x * count, at.y + step.y * count};
+}
+
+static void give_route(const tp_jumper *run, tp_point at) {
+    tp_search *search = run->search;
+    tp_route_begin(search, at);
+    while (!tp_same_point(at, search->options->from)) {
+        uint32_t slot = tp_cells_find(&run->cells, at);
+        uint32_t tie = run->cells.ties[slot];
+        int32_t cost = tp_terrain_cost(&search->terrain, at);
+        at = step_back(search, at, (int32_t)(run->cells.cells[slot] & TP_JUMP_BACK_MASK),
+                       tp_run_length(tie >> (TP_RUN_ORDER_BITS + 3)), cost);
+        at = step_back(search, at, (int32_t)(tie >> TP_RUN_ORDER_BITS) & TP_JUMP_BACK_MASK,
+                       tp_run_length(tie), cost);
+    }
+    tp_route_finish(search);
+}
+
+static tp_status search_from_start(tp_jumper *run, tp_points targets) {
+    tp_search *search = run->search;
+    const tp_terrain *terrain = &search->terrain;
+    bool plain = targets.count == 1 && terrain->diagonal == TP_DIAGONAL_STRICT &&
+                 !terrain->altered && !terrain->has_costs && !run->reports;
+    tp_point from = search->options->from;
+    tp_cells_store(&run->cells, tp_cells_find(&run->cells, from), tp_cell_tag(from));
+    tp_buckets_push(&run->queue, run->queue.rank, tp_cell_tag(from));
+    uint64_t target_g = UINT64_MAX;
+    tp_closest before = search->closest;
+    tp_status status = plain ? take_steps(run, &target_g, true) : take_steps(run, &target_g, false);
+    if (status == TP_STATUS_FOUND) {
+        const tp_point *target = targets.points;
+        while (tp_cells_value(&run->cells, *target) >> TP_JUMP_G_SHIFT != target_g) {
+            target++;
+        }
+        give_route(run, *target);
+    } else if (!tp_same_point(search->closest.at, before.at) || search->closest.g != before.g) {
+        give_route(run, search->closest.at);
+    }
+    return status;
+}
+
+tp_status tp_jump_search(tp_search *search, tp_points targets) {
+    const tp_terrain *terrain = &search->terrain;
+    tp_jumper run;
+    run.search = search;
+    run.distant = (tp_heap){.scratch = search->scratch};
+    run.paused_count = 0;
+    run.reports = search->options->trace || search->options->partial;
+    tp_heuristic metric =
+        terrain->diagonal == TP_DIAGONAL_NEVER ? TP_HEURISTIC_MANHATTAN : TP_HEURISTIC_OCTILE;
+    /* Scans look out for a lone target themselves, which leaves the map's index true. */
+    tp_points marked = {targets.points, targets.count > 1 ? targets.count : 0};
+    if (!tp_goals_begin(&run.guide, search->scratch, TP_BUFFER_TARGETS, targets, metric) ||
+        !tp_ground_begin(&run.ground, terrain, marked)) {
+        return TP_STATUS_EXHAUSTED;
+    }
+    uint64_t f = (uint64_t)tp_jump_estimate(&run, search->options->from, false);
+    bool ready = tp_cells_begin(&run.cells, search->scratch);
+    ready &= tp_buckets_begin(&run.queue, search->scratch, f / 2);
+    tp_status status = ready ? search_from_start(&run, targets) : TP_STATUS_EXHAUSTED;
+    tp_buckets_end(&run.queue);
+    tp_cells_end(&run.cells);
+    return status;
+}

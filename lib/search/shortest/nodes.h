@@ -1,0 +1,106 @@
+/* The jump search's nodes and queue. Functions here and in scans.h take `plain`, a constant that is
+ * true for one target, strict diagonals and the map's own index with no costs: that case is
+ * compiled apart, with everything else left out. */
+#ifndef TP_SEARCH_SHORTEST_NODES_H
+#define TP_SEARCH_SHORTEST_NODES_H
+
+#include "lib/search/buckets.h"
+#include "lib/search/cells.h"
+#include "lib/search/heap.h"
+#include "lib/search/shortest/ground.h"
+#include "lib/search/shortest/jump.h"
+
+/* A node's value is its g, then the move back from it. A queue item is a copy of the node's cell,
+ * or the number of a paused scan, which has no tag. */
+enum { TP_JUMP_G_SHIFT = 3, TP_JUMP_BACK_MASK = 7 };
+
+typedef struct tp_jumper {
+    tp_search *search;
+    tp_ground ground;
+    tp_cells cells;
+    tp_goals guide;
+    tp_heap distant; /* items too far ahead for the buckets */
+    uint32_t paused_count;
+    bool reports; /* `trace` or `partial` wants to hear of each node */
+    tp_buckets queue;
+} tp_jumper;
+
+enum {
+    TP_RUN_BITS = 12,
+    TP_RUN_MASK = (1 << TP_RUN_BITS) - 1,
+    TP_RUN_ORDER_BITS = TP_RUN_BITS + 1
+};
+
+/* Orders runs of one move back by their length and the move after them. A run that ends in an
+ * earlier move beats any that goes on, and one that ends in a later move loses to them. */
+TP_INLINE uint32_t tp_run_order(int32_t back, int32_t length, int32_t next_back) {
+    return (uint32_t)length ^ (next_back >= back ? (1U << TP_RUN_ORDER_BITS) - 1 : 0);
+}
+
+static inline int32_t tp_run_length(uint32_t order) {
+    return (int32_t)((tp_has_bit(order, TP_RUN_BITS) ? ~order : order) & TP_RUN_MASK);
+}
+
+/* Orders arrivals with equal values, lowest first, and leads back to the parent: `b` steps `back`,
+ * then `a` steps `lead_back`. */
+TP_INLINE uint32_t tp_jump_tie(int32_t back, int32_t b, int32_t lead_back, int32_t a,
+                               int32_t parent_back) {
+    int32_t turn = a ? lead_back : parent_back;
+    return (tp_run_order(back, b, turn) << 3 | (uint32_t)turn) << TP_RUN_ORDER_BITS |
+           tp_run_order(turn, a, parent_back);
+}
+
+TP_INLINE int32_t tp_jump_estimate(tp_jumper *run, tp_point at, bool plain) {
+    return plain ? tp_octile(tp_abs(at.x - run->guide.low.x), tp_abs(at.y - run->guide.low.y))
+                 : tp_goals_distance(&run->guide, at, INT32_MAX);
+}
+
+/* Every f is even, so its half serves as the rank. */
+TP_INLINE uint64_t tp_jump_f(const tp_jumper *run) {
+    return run->queue.rank * 2;
+}
+
+TP_INLINE void tp_jump_enqueue(tp_jumper *run, uint64_t f, uint64_t item) {
+    if (TP_RARELY(f / 2 - run->queue.rank >= TP_BUCKETS)) {
+        tp_heap_push(&run->distant, (tp_pair){f / 2, item});
+    } else {
+        tp_buckets_push(&run->queue, f / 2, item);
+    }
+}
+
+/* Makes room for all that one piece of a scan can add. */
+TP_INLINE bool tp_jump_reserve(tp_jumper *run) {
+    enum { MOST_ADDED = TP_CHUNK + 8 };
+    return tp_cells_reserve(&run->cells, MOST_ADDED) && tp_buckets_reserve(&run->queue, MOST_ADDED);
+}
+
+/* A node is queued again whenever its value improves, since its successors follow from that. */
+TP_INLINE void tp_jump_offer(tp_jumper *run, tp_point at, uint64_t g, int32_t back, uint32_t tie,
+                             bool plain) {
+    enum { OFFER_TICKS = 2 };
+    uint32_t slot = tp_cells_find(&run->cells, at);
+    uint64_t value = g << TP_JUMP_G_SHIFT | (uint32_t)back;
+    uint64_t old = run->cells.cells[slot] ^ tp_cell_tag(at);
+    run->ground.ticks += OFFER_TICKS;
+    if (value > old) {
+        return;
+    }
+    if (TP_RARELY(value == old)) {
+        run->cells.ties[slot] = tie < run->cells.ties[slot] ? tie : run->cells.ties[slot];
+        return;
+    }
+    tp_cells_store(&run->cells, slot, tp_cell_tag(at) | value);
+    run->cells.ties[slot] = tie;
+    int32_t h = tp_jump_estimate(run, at, plain);
+    tp_jump_enqueue(run, g + (uint64_t)h, tp_cell_tag(at) | value);
+    if (!plain && run->reports) {
+        if (run->search->options->trace) {
+            tp_trace_open(run->search, at, (int64_t)g, h);
+        }
+        if (run->search->options->partial) {
+            tp_search_consider(run->search, at, (int64_t)g);
+        }
+    }
+}
+
+#endif

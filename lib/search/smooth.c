@@ -1,0 +1,109 @@
+/* Waypoints for a unit that moves at any angle. */
+#include "lib/search/search.h"
+
+enum { MOST_CORNERS_ON = 64, ROW_WORK = 8 };
+
+/* The positions of a row from `first` to `last` are open and cost at most `dearest`. */
+static inline bool span_is_clear(const tp_terrain *terrain, int32_t y, int32_t first, int32_t last,
+                                 int32_t dearest) {
+    for (int32_t x = first; x <= last; x = (x | 63) + 1) {
+        uint64_t span = tp_bits_from(x) & tp_bits_through(tp_min(x | 63, last));
+        if (span & ~tp_terrain_window(terrain, (tp_point){x, y})->open[(y & 63) + 1]) {
+            return false;
+        }
+    }
+    for (int32_t x = first; terrain->has_costs && x <= last; x++) {
+        if (tp_terrain_cost(terrain, (tp_point){x, y}) > dearest) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Row `down` of the leg sweeps each offset `across` with |dx * down - dy * across| < dx + dy. */
+static bool leg_is_clear(const tp_terrain *terrain, tp_point a, tp_point b, int32_t dearest) {
+    tp_point left = a.x <= b.x ? a : b;
+    tp_point right = a.x <= b.x ? b : a;
+    int32_t dx = right.x - left.x;
+    int32_t dy = tp_abs(right.y - left.y);
+    int32_t step_y = right.y < left.y ? -1 : 1;
+    tp_scratch_spend(terrain->scratch, (uint64_t)(dy + (terrain->has_costs ? dx : 1)) * ROW_WORK);
+    if (dy == 0) {
+        return span_is_clear(terrain, left.y, left.x, right.x, dearest);
+    }
+    /* dx * down / dy is kept as a quotient and remainder, for this row and those on either side. */
+    int32_t whole = dx / dy;
+    int32_t part = dx % dy;
+    int32_t before = 0;
+    int32_t here = 0;
+    int32_t remainder = 0;
+    for (int32_t down = 0; down <= dy; down++) {
+        remainder += part;
+        int32_t carry = remainder >= dy;
+        remainder -= carry ? dy : 0;
+        int32_t after = here + whole + carry;
+        int32_t last = tp_min(after + (remainder > 0), dx);
+        if (!span_is_clear(terrain, left.y + down * step_y, left.x + before, left.x + last,
+                           dearest)) {
+            return false;
+        }
+        before = here;
+        here = after;
+    }
+    return true;
+}
+
+/* A corner, with the lowest cost of any position from the corner before. */
+typedef struct corner {
+    tp_point at;
+    int32_t cheapest;
+} corner;
+
+static uint32_t find_corners(const tp_search *search, corner *corners) {
+    const tp_point *path = search->result->path;
+    uint32_t last = search->result->path_count - 1;
+    uint32_t count = 0;
+    int32_t cheapest = TP_LIMIT_COST;
+    for (uint32_t i = 0; i <= last; i++) {
+        int32_t cost = tp_terrain_cost(&search->terrain, path[i]);
+        cheapest = tp_min(cheapest, cost);
+        if (i == 0 || i == last || 2 * path[i].x != path[i - 1].x + path[i + 1].x ||
+            2 * path[i].y != path[i - 1].y + path[i + 1].y) {
+            corners[count++] = (corner){path[i], cheapest};
+            cheapest = cost;
+        }
+    }
+    return count;
+}
+
+static uint32_t next_waypoint(const tp_terrain *terrain, const corner *corners, uint32_t count,
+                              uint32_t from) {
+    uint32_t to = from + 1;
+    int32_t cheapest = corners[to].cheapest;
+    for (; to + 1 < count && to + 1 - from <= MOST_CORNERS_ON; to++) {
+        cheapest = tp_min(cheapest, corners[to + 1].cheapest);
+        if (!leg_is_clear(terrain, corners[from].at, corners[to + 1].at, cheapest)) {
+            break;
+        }
+    }
+    return to;
+}
+
+void tp_smooth(tp_search *search) {
+    tp_path_result *result = search->result;
+    tp_scratch *scratch = search->scratch;
+    corner *corners =
+        tp_scratch_buffer(scratch, TP_BUFFER_RUNS, result->path_count * sizeof(corner));
+    tp_point *waypoints =
+        tp_scratch_buffer(scratch, TP_BUFFER_WAYPOINTS, result->path_count * sizeof(tp_point));
+    if (!corners || !waypoints) {
+        return;
+    }
+    uint32_t count = find_corners(search, corners);
+    result->waypoints = waypoints;
+    waypoints[result->waypoint_count++] = corners[0].at;
+    for (uint32_t at = 0; at + 1 < count && tp_scratch_proceed(scratch, 0);) {
+        at = next_waypoint(&search->terrain, corners, count, at);
+        waypoints[result->waypoint_count++] = corners[at].at;
+    }
+}
