@@ -46,7 +46,7 @@ typedef struct tp_points {
     uint32_t count;
 } tp_points;
 
-/* Stands for every chunk outside a map: nothing is open, and every scan dies. */
+/* Stands for every chunk outside a map: nothing is open, and no gate or fan lets a scan in. */
 extern const tp_jump_index tp_closed_index;
 
 tp_movement tp_movement_defaults(void);

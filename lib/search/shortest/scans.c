@@ -68,6 +68,9 @@ void tp_try_target(tp_jumper *run, const tp_scan *scan, int32_t a) {
 
 static int32_t lead_length(const tp_scan *scan, const tp_ground_slot *slot, const int32_t at[2],
                            bool from_origin, int32_t room) {
+    if (slot->lanes == &tp_closed_index.lanes) {
+        return 0;
+    }
     if (scan->lead[0] != scan->lead[1]) {
         int32_t axis = scan->lead[1];
         uint64_t stops = tp_scan_lane(scan, slot->lanes, axis, at[1 - axis])->stops;
