@@ -10,6 +10,7 @@
 #include "proto/codec/edit.h"
 #include "proto/codec/put.h"
 #include "proto/codec/query.h"
+#include "server/replay/recorder.h"
 #include "server/store/store.h"
 
 /* What all threads share. */
@@ -17,6 +18,7 @@ typedef struct api_service {
     store *maps;
     wire_limits limits;
     tp_allocator map_allocator;
+    recorder *recorder; /* NULL records nothing */
 } api_service;
 
 typedef enum api_method { API_GET, API_POST, API_PUT, API_DELETE, API_OTHER_METHOD } api_method;
@@ -56,7 +58,8 @@ struct api_call {
 
     int status;
     wire_buffer reply;
-    const char *allow; /* with 405, the methods that the route has */
+    const char *allow;        /* with 405, the methods that the route has */
+    const char *content_type; /* NULL for the API's own JSON */
 
     /* The rest is the API's. */
     api_step *step;
@@ -72,6 +75,7 @@ struct api_call {
         wire_put put;
     } decoded;
     wire_error error;
+    recorded_call recorded;
 };
 
 void api_call_init(api_call *call);

@@ -20,6 +20,7 @@ void api_call_begin(api_call *call, const api_request *request) {
     call->request = *request;
     call->status = 0;
     call->allow = NULL;
+    call->content_type = NULL;
     call->step = find_route;
     wire_buffer_truncate(&call->reply, 0);
 }
@@ -42,6 +43,7 @@ static api_outcome finish(api_call *call, api_thread *thread, int status) {
 }
 
 api_outcome refuse(api_call *call, api_thread *thread) {
+    call->content_type = NULL;
     wire_buffer_truncate(&call->reply, 0);
     wire_write_error(&call->reply, &call->error);
     if (call->reply.failed) {

@@ -1,4 +1,5 @@
 /* From a method and a target to the step that serves them. */
+#include "server/api/assets.h"
 #include "server/api/steps.h"
 
 #define TEXT(literal)                                                                              \
@@ -33,6 +34,9 @@ static const route map_routes[] = {
 
 static const route query_route = {{NULL, 0}, {[API_GET] = get_query, [API_POST] = post_query}};
 
+static api_step get_asset;
+static const route asset_route = {{NULL, 0}, {[API_GET] = get_asset}};
+
 static const wire_text maps_prefix = TEXT("/v1/maps/");
 
 static const route *find_in(const route *table, wire_text path) {
@@ -53,6 +57,17 @@ static wire_text skip(wire_text text, size_t count) {
 static wire_text before(wire_text text, char mark) {
     const char *at = text.length > 0 ? memchr(text.data, mark, text.length) : NULL;
     return (wire_text){text.data, at ? (size_t)(at - text.data) : text.length};
+}
+
+static api_outcome get_asset(api_call *call, api_thread *thread) {
+    const asset *file = asset_find(before(call->request.target, '?'));
+    call->content_type = file->content_type;
+    wire_write(&call->reply, (const char *)file->bytes, file->size);
+    return answer(call, thread, 200);
+}
+
+static const route *find_for_server(wire_text path) {
+    return asset_find(path) ? &asset_route : find_in(server_routes, path);
 }
 
 static const route *find_for_map(api_call *call, wire_text rest) {
@@ -105,7 +120,7 @@ api_outcome find_route(api_call *call, api_thread *thread) {
                   memcmp(path.data, maps_prefix.data, maps_prefix.length) == 0;
     wire_text name = of_map ? before(skip(path, maps_prefix.length), '/') : (wire_text){0};
     const route *found = of_map ? find_for_map(call, skip(path, maps_prefix.length + name.length))
-                                : find_in(server_routes, path);
+                                : find_for_server(path);
     if (!found) {
         return refuse_path(call, thread, path, of_map);
     }

@@ -20,6 +20,8 @@ static const flag flags[] = {
      "the highest max_steps a query may ask for"},
     {"max-tiles", "N", NUMBER(max_tiles, 1, MOST_TILES), "16777216", "the largest map"},
     {"history", "N", NUMBER(history, 0, MOST_HISTORY), "128", "past versions kept per map"},
+    {"data", "DIR", TEXT(data), NULL, "keep maps on disk, in this folder"},
+    {"record", "FILE", TEXT(record), NULL, "record requests for tilepath replay"},
     {"request-timeout", "SECONDS", NUMBER(request_timeout, 1, DAY), "10",
      "for a request's headers, or a pause in its body"},
     {"idle-timeout", "SECONDS", NUMBER(idle_timeout, 1, DAY), "120",

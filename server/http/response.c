@@ -45,7 +45,15 @@ static void write_status_line(wire_buffer *out, int status) {
 void http_write_head(wire_buffer *out, const api_call *call, http_manner manner) {
     write_status_line(out, call->status);
     WIRE_WRITE(out, "\r\nCache-Control: no-store");
-    if (call->status != 204) {
+    if (call->content_type) {
+        WIRE_WRITE(out,
+                   "\r\nContent-Security-Policy: default-src 'self'; img-src 'self' data: blob:; "
+                   "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+                   "\r\nX-Content-Type-Options: nosniff\r\nContent-Type: ");
+        wire_write_raw(out, call->content_type);
+        WIRE_WRITE(out, "\r\nContent-Length: ");
+        wire_write_integer(out, (int64_t)call->reply.length);
+    } else if (call->status != 204) {
         WIRE_WRITE(out, "\r\nContent-Type: application/json\r\nContent-Length: ");
         wire_write_integer(out, (int64_t)call->reply.length);
     }

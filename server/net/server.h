@@ -14,6 +14,8 @@ typedef struct server_settings {
     uint32_t max_steps, max_tiles;
     uint32_t history;
     uint32_t request_timeout, idle_timeout; /* in seconds */
+    const char *data;                       /* NULL keeps maps in memory only */
+    const char *record;                     /* NULL records nothing */
 } server_settings;
 
 /* Serves until SIGTERM or SIGINT. False if it could not start, having said why on stderr. */

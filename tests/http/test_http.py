@@ -161,7 +161,7 @@ class Speaking(ServerTest):
         self.assertEqual([wire.reply().body, wire.reply().status], [self.answer, 200])
 
     def test_absolute_target(self):
-        wire = self.wire().send(request_bytes("POST", "http://test:80" + self.path, QUERY))
+        wire = self.wire().send(request_bytes("POST", "http://localhost:80" + self.path, QUERY))
         self.assertEqual(wire.reply().body, self.answer)
 
     def test_many_connections(self):
@@ -171,7 +171,7 @@ class Speaking(ServerTest):
         self.assertEqual({wire.reply().body for wire in wires}, {self.answer})
 
 
-POST = b"POST /v1/maps/a/path HTTP/1.1\r\nHost: test\r\n"
+POST = b"POST /v1/maps/a/path HTTP/1.1\r\nHost: localhost\r\n"
 MALFORMED = {
     "two lengths": POST + b"Content-Length: 2\r\nContent-Length: 3\r\n\r\n{}",
     "one length twice": POST + b"Content-Length: 2\r\nContent-Length: 2\r\n\r\n{}",
@@ -198,7 +198,7 @@ MALFORMED = {
     "NUL in a header": POST + b"A: \0\r\n\r\n",
     "CR in a header": POST + b"A: b\rc\r\n\r\n",
     "two hosts": POST + b"Host: other\r\n\r\n",
-    "LF after the request line": b"GET /healthz HTTP/1.1\nHost: test\r\n\r\n",
+    "LF after the request line": b"GET /healthz HTTP/1.1\nHost: localhost\r\n\r\n",
     "LF after a header": POST + b"A: b\n\r\n",
     "LF after the headers": POST + b"\n",
     "no version": b"GET /healthz\r\n",

@@ -19,7 +19,7 @@ class Bytes(ServerTest):
     def test_request_line(self):
         def ask(size):
             line = b"GET /healthz?_=".ljust(size - len(" HTTP/1.1"), b"x") + b" HTTP/1.1"
-            return self.wire().send(line + b"\r\nHost: test\r\n\r\n").reply()
+            return self.wire().send(line + b"\r\nHost: localhost\r\n\r\n").reply()
 
         self.assertEqual(ask(HEAD).status, 200)
         self.assert_refused(ask(HEAD + 1), 414, "too_large")
