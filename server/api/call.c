@@ -112,13 +112,3 @@ api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step) {
     wire_fail_memory(&call->error);
     return refuse(call, thread);
 }
-
-api_outcome commit_and_answer(api_call *call, api_thread *thread, const store_change *change,
-                              int status) {
-    /* The reply comes first, so that nothing can fail once the map has changed. */
-    if (call->reply.failed || !store_commit(thread->service->maps, &call->turn, change)) {
-        wire_fail_memory(&call->error);
-        return refuse(call, thread);
-    }
-    return finish(call, thread, status);
-}

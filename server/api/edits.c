@@ -46,7 +46,7 @@ static api_outcome commit_edits(api_call *call, api_thread *thread, tp_map *edit
                            .edits = list.data,
                            .edits_size = list.length,
                            .small_step = small};
-    api_outcome outcome = commit_and_answer(call, thread, &change, 200);
+    api_outcome outcome = end_write(call, thread, &change, 200);
     wire_buffer_free(&list);
     return outcome;
 }
@@ -56,10 +56,10 @@ static api_outcome apply_edits(api_call *call, api_thread *thread) {
     const map_version *current = store_current(&call->turn);
     if (!current) {
         fail_no_such_map(&call->error, call->name);
-        return refuse(call, thread);
+        return refuse_write(call, thread);
     }
     if (!wire_check_edits(edits, current->map, current->number, &call->error)) {
-        return refuse(call, thread);
+        return refuse_write(call, thread);
     }
     bool small = is_small(edits, current->map);
     if (thread->hurried && !small) {
@@ -70,12 +70,13 @@ static api_outcome apply_edits(api_call *call, api_thread *thread) {
     tp_error failure = tp_map_edit(current->map, edits->items, edits->count, &edited, &changed);
     if (failure != TP_OK) {
         wire_fail_library(&call->error, failure);
-        return refuse(call, thread);
+        return refuse_write(call, thread);
     }
     wire_write_edited(&call->reply, changed, current->number + (changed > 0),
                       tp_map_describe(edited)->hash);
     api_outcome outcome =
-        changed > 0 ? commit_edits(call, thread, edited, small) : answer(call, thread, 200);
+        changed > 0 ? commit_edits(call, thread, edited, small)
+                    : end_write(call, thread, &(store_change){.kind = STORE_NO_CHANGE}, 200);
     tp_map_release(edited);
     return outcome;
 }

@@ -5,8 +5,27 @@
 static api_outcome commit_map(api_call *call, api_thread *thread, tp_map *map) {
     const map_version *current = store_current(&call->turn);
     wire_write_facts(&call->reply, call->name, map, current ? current->number + 1 : 1);
-    store_change change = {.kind = STORE_REPLACE, .map = map};
-    return commit_and_answer(call, thread, &change, current ? 200 : 201);
+    store_change change = {.kind = STORE_REPLACE, .map = map, .copy_of = call->decoded.put.copy_of};
+    return end_write(call, thread, &change, current ? 200 : 201);
+}
+
+static api_outcome copy_map(api_call *call, api_thread *thread) {
+    const wire_put *put = &call->decoded.put;
+    /* A copy of itself follows the writes ahead of it, which readers may not see yet. */
+    if (strcmp(put->copy_of, call->name) == 0) {
+        map_version *current = store_current(&call->turn);
+        if (!current) {
+            fail_no_such_map(&call->error, call->name);
+            return refuse_write(call, thread);
+        }
+        if (put->version == STORE_NEWEST || put->version == current->number) {
+            call->snapshot = version_retain(current);
+        }
+    }
+    if (!call->snapshot && !take_snapshot(call, thread, put->copy_of, put->version)) {
+        return refuse(call, thread);
+    }
+    return commit_map(call, thread, call->snapshot->map);
 }
 
 static api_outcome make_map(api_call *call, api_thread *thread) {
@@ -14,12 +33,10 @@ static api_outcome make_map(api_call *call, api_thread *thread) {
     if (call->request.only_create && store_current(&call->turn)) {
         wire_fail(&call->error, WIRE_MAP_EXISTS,
                   "map \"%s\" already exists; leave out If-None-Match to replace it", call->name);
-        return refuse(call, thread);
+        return refuse_write(call, thread);
     }
     if (put->copy_of) {
-        return take_snapshot(call, thread, put->copy_of, put->version)
-                   ? commit_map(call, thread, call->snapshot->map)
-                   : refuse(call, thread);
+        return copy_map(call, thread);
     }
     if (thread->hurried &&
         blocks_covering(put->options.width, put->options.height) > HURRIED_BLOCKS) {
@@ -51,9 +68,9 @@ api_outcome put_map(api_call *call, api_thread *thread) {
 static api_outcome remove_map(api_call *call, api_thread *thread) {
     if (!store_current(&call->turn)) {
         wire_fail(&call->error, WIRE_NO_SUCH_MAP, "there is no map named \"%s\"", call->name);
-        return refuse(call, thread);
+        return refuse_write(call, thread);
     }
-    return commit_and_answer(call, thread, &(store_change){.kind = STORE_DELETE}, 204);
+    return end_write(call, thread, &(store_change){.kind = STORE_DELETE}, 204);
 }
 
 api_outcome delete_map(api_call *call, api_thread *thread) {

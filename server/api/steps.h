@@ -43,9 +43,10 @@ bool fail_no_such_map(wire_error *error, const char *name);
 /* Goes on to `step` once it is this call's turn to write the map that it names. */
 api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step);
 
-/* Every write ends here: with the reply that it has written if `change` is made, else an error. */
-api_outcome commit_and_answer(api_call *call, api_thread *thread, const store_change *change,
-                              int status);
+/* A write whose turn has come ends in one of these two. The first answers with the reply that it
+ * has written if `change` is made, else with an error; the second, with the call's `error`. */
+api_outcome end_write(api_call *call, api_thread *thread, const store_change *change, int status);
+api_outcome refuse_write(api_call *call, api_thread *thread);
 
 api_step find_route;
 

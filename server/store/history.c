@@ -1,18 +1,20 @@
 #include "server/store/history.h"
 
-bool history_reserve(history *kept, memory_account *account) {
+#include <stdlib.h>
+
+bool history_reserve(history *kept) {
     if (kept->count < kept->capacity) {
         return true;
     }
     uint32_t capacity = kept->capacity > 0 ? 2 * kept->capacity : 2;
-    map_version **ring = memory_allocate(account, capacity * sizeof(map_version *));
+    map_version **ring = malloc(capacity * sizeof(map_version *));
     if (!ring) {
         return false;
     }
     for (uint32_t place = 0; place < kept->count; place++) {
         ring[place] = history_at(kept, place);
     }
-    memory_release(account, kept->ring, kept->capacity * sizeof(map_version *));
+    free(kept->ring);
     *kept = (history){.ring = ring, .capacity = capacity, .count = kept->count};
     return true;
 }
@@ -29,10 +31,10 @@ map_version *history_pop_oldest(history *kept) {
     return oldest;
 }
 
-void history_destroy(history *kept, memory_account *account, workers *cleaners) {
+void history_destroy(history *kept, workers *cleaners) {
     while (kept->count > 0) {
         version_release(history_pop_oldest(kept), cleaners);
     }
-    memory_release(account, kept->ring, kept->capacity * sizeof(map_version *));
+    free(kept->ring);
     *kept = (history){0};
 }

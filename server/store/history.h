@@ -21,12 +21,12 @@ static inline map_version *history_newest(const history *kept) {
 }
 
 /* Makes sure that history_push() has room. False when out of memory. */
-bool history_reserve(history *kept, memory_account *account);
+bool history_reserve(history *kept);
 
 /* These two pass a reference in and out. */
 void history_push(history *kept, map_version *version);
 map_version *history_pop_oldest(history *kept);
 
-void history_destroy(history *kept, memory_account *account, workers *cleaners);
+void history_destroy(history *kept, workers *cleaners);
 
 #endif

@@ -12,6 +12,12 @@ typedef struct map_version {
     tp_map *map;
     memory_account *account;
     task disposal;
+
+    /* Its place among the store's past versions, while it is one. */
+    struct store_slot *slot;
+    struct map_version *older, *newer;
+    uint64_t superseded_at;
+
     size_t edits_size;
     char edits[]; /* the JSON list that made it from the version before, if any did */
 } map_version;

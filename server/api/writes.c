@@ -1,0 +1,39 @@
+/* How every write ends: at once in memory, or when the disk has had its say. */
+#include "server/api/steps.h"
+
+enum { REFUSED = 0 }; /* in place of a status: the call's `error` is the answer */
+
+static api_outcome answer_settled(api_call *call, api_thread *thread) {
+    if (call->turn.failure) {
+        wire_fail(&call->error, WIRE_OUT_OF_SPACE,
+                  "the write could not be stored, so nothing changed: %s; check the server's "
+                  "--data directory, then try again",
+                  call->turn.failure);
+        return refuse(call, thread);
+    }
+    return call->status == REFUSED ? refuse(call, thread) : answer(call, thread, call->status);
+}
+
+api_outcome end_write(api_call *call, api_thread *thread, const store_change *change, int status) {
+    /* First, as another thread may take the call as soon as it is pending. */
+    call->status = status;
+    call->step = answer_settled;
+    store_turn *next = NULL;
+    /* The reply is written already, so nothing can fail once the map has changed. */
+    store_outcome outcome = call->reply.failed
+                                ? STORE_NO_MEMORY
+                                : store_commit(thread->service->maps, &call->turn, change, &next);
+    if (outcome == STORE_NO_MEMORY) {
+        wire_fail_memory(&call->error);
+        return refuse(call, thread);
+    }
+    if (outcome == STORE_SETTLED) {
+        return answer_settled(call, thread);
+    }
+    thread->next_writer = next ? OWNER_OF(next, api_call, turn) : NULL;
+    return API_QUEUED;
+}
+
+api_outcome refuse_write(api_call *call, api_thread *thread) {
+    return end_write(call, thread, &(store_change){.kind = STORE_NO_CHANGE}, REFUSED);
+}
