@@ -21,6 +21,7 @@ typedef enum wire_type {
     WIRE_RECT,      /* tp_rect */
     WIRE_BOX,       /* tp_box */
     WIRE_POINTS,    /* const tp_point *, and a uint32_t count */
+    WIRE_INTEGERS,  /* const int64_t *, and a uint32_t count */
     WIRE_TEXTS,     /* const cJSON *, the first string of a list; and a uint32_t count */
     WIRE_OBJECTS,   /* likewise for a list of objects, which the caller decodes */
     WIRE_DICTIONARY /* const cJSON *, the first member of an object with keys of the user's own */

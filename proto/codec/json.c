@@ -1,6 +1,7 @@
 #include "proto/codec/json.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "proto/codec/text.h"
@@ -32,15 +33,22 @@ __attribute__((constructor)) static void install_hooks(void) {
 typedef struct scanner {
     const char *start, *end;
     wire_error *error;
+    int max_depth;
+    int64_t max_values;
+    char *folded; /* for a file: the copy that cJSON reads, with lists of numbers made strings */
 } scanner;
+
+static bool ends_line(const char *at, const char *end) {
+    return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+}
 
 /* Returns NULL, which is how the scan_...() functions fail. */
 static const char *fail_at(const scanner *scan, const char *at, const char *cause) {
     size_t line = 1;
     size_t column = 1;
     for (const char *before = scan->start; before < at; before++) {
-        line += *before == '\n';
-        column = *before == '\n' ? 1 : column + ((*before & 0xC0) != 0x80);
+        line += ends_line(before, scan->end);
+        column = ends_line(before, scan->end) ? 1 : column + ((*before & 0xC0) != 0x80);
     }
     int shown = scan->end - at < 20 ? (int)(scan->end - at) : 20;
     wire_fail(scan->error, WIRE_BAD_JSON, "bad JSON at line %zu, column %zu: %s%s%.*s", line,
@@ -143,6 +151,26 @@ static const char *skip_space(const char *at, const char *end) {
     return at;
 }
 
+/* Returns the end of a list that it folded, or NULL for any other list. */
+static const char *fold_numbers(const scanner *scan, const char *bracket) {
+    const char *at = skip_space(bracket + 1, scan->end);
+    const char *first = at;
+    while (at < scan->end &&
+           (wire_is_digit(*at) || *at == ',' || is_space(*at) || *at == '-' || *at == '.')) {
+        at++;
+    }
+    if (at == first || at == scan->end || *at != ']') {
+        return NULL;
+    }
+    char *open = scan->folded + (bracket - scan->start);
+    char *close = open + (at - bracket);
+    *open = *close = '"';
+    for (char *inside = open; inside < close; inside++) {
+        *inside = (char)(is_space(*inside) ? ' ' : *inside);
+    }
+    return at + 1;
+}
+
 /* `at` is the opening brace. Returns the end of the object, or NULL. */
 static const char *scan_object(const scanner *scan, const char *at) {
     int depth = 0;
@@ -164,9 +192,10 @@ static const char *scan_object(const scanner *scan, const char *at) {
             values++;
             at = scan_number(scan, at);
         } else if (byte == '[' || byte == '{') {
+            const char *after = scan->folded && byte == '[' ? fold_numbers(scan, at) : NULL;
             values++;
-            depth++;
-            at++;
+            depth += !after;
+            at = after ? after : at + 1;
         } else if (byte == ']' || byte == '}') {
             depth--;
             at++;
@@ -174,29 +203,32 @@ static const char *scan_object(const scanner *scan, const char *at) {
             values++;
             at = scan_word(scan, at);
         }
-    } while (at && depth > 0 && depth <= WIRE_LIMIT_JSON_DEPTH && values <= WIRE_LIMIT_JSON_VALUES);
+    } while (at && depth > 0 && depth <= scan->max_depth && values <= scan->max_values);
 
-    if (at && depth > WIRE_LIMIT_JSON_DEPTH) {
+    if (at && depth > scan->max_depth) {
         wire_fail(scan->error, WIRE_TOO_LARGE, "the body is nested more than %d deep",
-                  WIRE_LIMIT_JSON_DEPTH);
+                  scan->max_depth);
         return NULL;
     }
-    if (at && values > WIRE_LIMIT_JSON_VALUES) {
+    if (at && values > scan->max_values) {
         wire_fail(scan->error, WIRE_TOO_LARGE,
-                  "the body holds more than %d JSON values; split it into several requests",
-                  WIRE_LIMIT_JSON_VALUES);
+                  "the body holds more than %" PRId64
+                  " JSON values; split it into several requests",
+                  scan->max_values);
         return NULL;
     }
     return at;
 }
 
-cJSON *wire_parse_body(const wire_request *request, wire_error *error) {
-    wire_text body = wire_without_bom(request->body);
+/* `scan` comes with its error, its limits and any room to fold in. */
+static cJSON *parse(wire_text body, wire_arena *arena, scanner scan) {
+    wire_error *error = scan.error;
     if (body.length == 0) {
         wire_fail(error, WIRE_BAD_JSON, "the body is empty; send one JSON object");
         return NULL;
     }
-    scanner scan = {body.data, body.data + body.length, error};
+    scan.start = body.data;
+    scan.end = body.data + body.length;
     const char *first = skip_space(scan.start, scan.end);
     if (first == scan.end || *first != '{') {
         fail_at(&scan, first, "the body must be one JSON object in UTF-8, beginning with {");
@@ -208,15 +240,16 @@ cJSON *wire_parse_body(const wire_request *request, wire_error *error) {
     }
 
     /* cJSON_GetErrorPtr() is one global for all threads, so the place of a fault is read here. */
-    const char *stopped = first;
-    parsing_arena = request->arena;
-    cJSON *object = cJSON_ParseWithLengthOpts(first, (size_t)(last - first), &stopped, false);
+    const char *text = scan.folded ? scan.folded + (first - scan.start) : first;
+    const char *stopped = text;
+    parsing_arena = arena;
+    cJSON *object = cJSON_ParseWithLengthOpts(text, (size_t)(last - first), &stopped, false);
     parsing_arena = NULL;
 
-    if (request->arena->failed) {
+    if (arena->failed) {
         wire_fail_memory(error);
     } else if (!object) {
-        fail_at(&scan, stopped,
+        fail_at(&scan, first + (stopped - text),
                 "look for a missing or extra comma, colon or bracket, or half a surrogate pair");
     } else if (skip_space(last, scan.end) != scan.end) {
         fail_at(&scan, skip_space(last, scan.end), "nothing may follow the object");
@@ -224,6 +257,48 @@ cJSON *wire_parse_body(const wire_request *request, wire_error *error) {
         return object;
     }
     return NULL;
+}
+
+cJSON *wire_parse_body(const wire_request *request, wire_error *error) {
+    scanner scan = {
+        .error = error, .max_depth = WIRE_LIMIT_JSON_DEPTH, .max_values = WIRE_LIMIT_JSON_VALUES};
+    return parse(wire_without_bom(request->body), request->arena, scan);
+}
+
+/* cJSON keeps no places, but its objects are in the order of the text's braces. */
+static const char *number_lines(const scanner *scan, cJSON *value, const char *at, int *line) {
+    if (cJSON_IsObject(value)) {
+        while (*at != '{') {
+            *line += ends_line(at, scan->end);
+            at = *at == '"' ? scan_string(scan, at) : at + 1;
+        }
+        value->valueint = *line;
+        at++;
+    }
+    for (cJSON *member = value->child; member; member = member->next) {
+        at = number_lines(scan, member, at, line);
+    }
+    return at;
+}
+
+cJSON *wire_parse_file(const wire_request *request, wire_error *error) {
+    enum { DEEPEST = 256 }; /* cJSON recurses */
+    wire_text file = wire_without_bom(request->body);
+    scanner scan = {file.data, file.data + file.length,
+                    error,     DEEPEST,
+                    INT64_MAX, wire_arena_allocate(request->arena, file.length)};
+    if (!scan.folded) {
+        wire_fail_memory(error);
+        return NULL;
+    }
+    memcpy(scan.folded, file.data, file.length);
+    cJSON *object = parse(file, request->arena, scan);
+    if (object) {
+        number_lines(&scan, object, file.data, &(int){1});
+    } else if (error->code != WIRE_OUT_OF_SPACE) {
+        error->code = WIRE_BAD_MAP_FILE;
+    }
+    return object;
 }
 
 wire_quote wire_quote_value(const cJSON *value) {

@@ -11,6 +11,16 @@
  */
 cJSON *wire_parse_body(const wire_request *request, wire_error *error);
 
+/* The same for a map file that is not empty. It may hold any number of values, and fails with
+ * `bad_map_file`. A list of only numbers arrives unchecked, as a string of what is between its
+ * brackets: a node for each tile would take 32 times the file's size. */
+cJSON *wire_parse_file(const wire_request *request, wire_error *error);
+
+/* The line on which an object of such a file begins. */
+static inline size_t wire_object_line(const cJSON *object) {
+    return (size_t)object->valueint;
+}
+
 /* A value as a message quotes it. */
 typedef struct wire_quote {
     char text[80];

@@ -122,7 +122,7 @@ static bool suggest_format(const wire_request *request, wire_error *error) {
     }
     return wire_fail(error, WIRE_BAD_JSON,
                      "the body is not a JSON object; to send a map file, name its kind in the URL, "
-                     "as in ?format=movingai");
+                     "as in ?format=movingai, text, csv or tiled");
 }
 
 bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error) {

@@ -153,6 +153,7 @@ const cJSON *wire_type_parameter(const wire_decoder *decoder, const wire_field *
     case WIRE_RECT:
     case WIRE_BOX:
     case WIRE_POINTS:
+    case WIRE_INTEGERS:
         typed = read_numbers(decoder->arena, text, field->type == WIRE_POINTS);
         break;
     case WIRE_TEXTS:

@@ -214,6 +214,8 @@ static bool decode_count(const wire_decoder *decoder, const wire_field *field, c
         if (field->type == WIRE_POINTS) {
             wanted = decoder->from_url ? "pairs of integers, as x,y,x,y"
                                        : "a list of points, as [[x, y], ...]";
+        } else if (field->type == WIRE_INTEGERS) {
+            wanted = decoder->from_url ? "integers between commas, as 1,2" : "a list of integers";
         }
         return fail_value(decoder, field->name, wanted, list);
     }
@@ -252,6 +254,28 @@ static bool decode_points(const wire_decoder *decoder, const wire_field *field, 
         points[index] = (tp_point){(int32_t)numbers[0], (int32_t)numbers[1]};
     }
     put_pointer(field, target, points);
+    return true;
+}
+
+static bool decode_integers(const wire_decoder *decoder, const wire_field *field, const cJSON *list,
+                            void *target) {
+    uint32_t count = 0;
+    if (!decode_count(decoder, field, list, target, &count)) {
+        return false;
+    }
+    int64_t *integers = wire_arena_allocate(decoder->arena, count * sizeof *integers);
+    if (!integers) {
+        return wire_fail_memory(decoder->error);
+    }
+    uint32_t index = 0;
+    for (const cJSON *item = list->child; item; item = item->next, index++) {
+        wire_quote name = item_name(field, index);
+        wire_field one = {name.text, WIRE_INT64, .min = field->min, .max = field->max};
+        if (!decode_integer(decoder, &one, item, &integers[index])) {
+            return false;
+        }
+    }
+    put_pointer(field, target, integers);
     return true;
 }
 
@@ -295,6 +319,8 @@ bool wire_decode_value(const wire_decoder *decoder, const wire_field *field, con
         return decode_tuple(decoder, field, value, target);
     case WIRE_POINTS:
         return decode_points(decoder, field, value, target);
+    case WIRE_INTEGERS:
+        return decode_integers(decoder, field, value, target);
     case WIRE_TEXTS:
     case WIRE_OBJECTS:
         return decode_list(decoder, field, value, target);

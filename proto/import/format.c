@@ -4,6 +4,9 @@
 
 static const wire_format *const formats[] = {
     &wire_movingai_format,
+    &wire_text_format,
+    &wire_csv_format,
+    &wire_tiled_format,
 };
 
 const wire_format *wire_format_at(size_t index) {
@@ -25,9 +28,12 @@ const wire_format *wire_format_find(const cJSON *name, wire_error *error) {
 bool wire_import_size(const wire_import *import, int64_t width, int64_t height, const char *field) {
     int64_t max_tiles = import->request->limits.max_tiles;
     if (width < 1 || height < 1 || width > TP_LIMIT_SIDE || height > TP_LIMIT_SIDE) {
-        return wire_fail(import->error, WIRE_BAD_MAP_FILE,
-                         "the map is %" PRId64 " by %" PRId64 " tiles; each side must be 1 to %d",
-                         width, height, TP_LIMIT_SIDE);
+        return wire_fail(
+            import->error, WIRE_BAD_MAP_FILE,
+            "the map is %" PRId64 " by %" PRId64 " tiles; each side must be 1 to %d%s", width,
+            height, TP_LIMIT_SIDE,
+            height == 1 ? ". With curl, send a file by --data-binary, as -d drops its line breaks"
+                        : "");
     }
     if (width * height > max_tiles) {
         return wire_fail_limit(import->error, field, max_tiles,
@@ -38,6 +44,14 @@ bool wire_import_size(const wire_import *import, int64_t width, int64_t height, 
     import->map->width = (int32_t)width;
     import->map->height = (int32_t)height;
     return true;
+}
+
+bool wire_import_either(const wire_import *import, const wire_part *parameters, const char *how) {
+    const wire_field *fields = parameters->table->fields;
+    bool both = wire_given(parameters, 0) && wire_given(parameters, 1);
+    return (parameters->given && !both) ||
+           wire_fail_field(import->error, fields[both].name, "give either %s or %s%s: %s",
+                           fields[0].name, fields[1].name, both ? ", not both" : "", how);
 }
 
 tp_tile *wire_import_tiles(const wire_import *import) {

@@ -22,7 +22,7 @@ typedef struct wire_format {
     bool (*read)(const wire_import *import, const wire_part *parameters);
 } wire_format;
 
-extern const wire_format wire_movingai_format;
+extern const wire_format wire_movingai_format, wire_text_format, wire_csv_format, wire_tiled_format;
 
 /* Every format in turn, then NULL. */
 const wire_format *wire_format_at(size_t index);
@@ -35,5 +35,8 @@ bool wire_import_size(const wire_import *import, int64_t width, int64_t height, 
 
 /* After that: the map's tiles, for the reader to fill. NULL with the error filled. */
 tp_tile *wire_import_tiles(const wire_import *import);
+
+/* Fails unless exactly one of a format's two parameters was given. `how` ends the message. */
+bool wire_import_either(const wire_import *import, const wire_part *parameters, const char *how);
 
 #endif

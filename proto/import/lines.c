@@ -45,6 +45,8 @@ bool wire_lines_next(wire_lines *lines, wire_text *line) {
         end++;
     }
     *line = (wire_text){rest.data, end};
+    /* CRLF that was written in text mode on Windows, as Python's csv module often does. */
+    end += rest.length - end >= 3 && memcmp(rest.data + end, "\r\r\n", 3) == 0;
     end += end < rest.length && rest.data[end] == '\r';
     end += end < rest.length && rest.data[end] == '\n';
     lines->rest = (wire_text){rest.data + end, rest.length - end};
@@ -63,11 +65,22 @@ wire_text wire_trim(wire_text text) {
     return text;
 }
 
-bool wire_fail_line(const wire_lines *lines, wire_error *error, const char *format, ...) {
+bool wire_fail_line(wire_error *error, size_t line, const char *format, ...) {
     char cause[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    return wire_fail(error, WIRE_BAD_MAP_FILE, "line %zu: %s", lines->number, cause);
+    return wire_fail(error, WIRE_BAD_MAP_FILE, "line %zu: %s", line, cause);
+}
+
+bool wire_fail_ragged(wire_error *error, size_t line, size_t length, size_t width) {
+    if (length == 0) {
+        return wire_fail_line(error, line,
+                              "a blank line lies between rows; remove it, or fill in its %zu tiles",
+                              width);
+    }
+    return wire_fail_line(
+        error, line, "the row has %zu tiles, but the first has %zu; make every row the same length",
+        length, width);
 }

@@ -19,8 +19,16 @@ bool wire_lines_next(wire_lines *lines, wire_text *line);
 /* Without the spaces and tabs at either end. */
 wire_text wire_trim(wire_text text);
 
-/* `bad_map_file`, at the line last given. */
+/* How much of a text a message quotes, for "%.*s". */
+static inline int wire_shown(wire_text text) {
+    return text.length < 32 ? (int)text.length : 32;
+}
+
+/* `bad_map_file`, at that line. */
 WIRE_PRINTF(3)
-bool wire_fail_line(const wire_lines *lines, wire_error *error, const char *format, ...);
+bool wire_fail_line(wire_error *error, size_t line, const char *format, ...);
+
+/* The same for a row that is not as long as the first. */
+bool wire_fail_ragged(wire_error *error, size_t line, size_t length, size_t width);
 
 #endif

@@ -1,11 +1,9 @@
 /* The Moving AI benchmarks' .map: "type octile", "height H", "width W", "map", then the rows. */
-#include <inttypes.h>
-
 #include "proto/codec/text.h"
-#include "proto/import/format.h"
+#include "proto/import/alphabet.h"
 #include "proto/import/lines.h"
 
-static tp_tile tile_of(unsigned character) {
+static tp_tile tile_of(uint32_t character) {
     switch (character) {
     case '.':
     case 'G':
@@ -32,18 +30,14 @@ static bool has_key(wire_text line, const char *key, wire_text *value) {
     return value->length < line.length - length;
 }
 
-static int shown(wire_text text) {
-    return text.length < 32 ? (int)text.length : 32;
-}
-
 static bool read_side(const wire_lines *lines, const char *key, wire_text value, int64_t *side,
                       wire_error *error) {
     if (*side != 0) {
-        return wire_fail_line(lines, error, "%s is given twice", key);
+        return wire_fail_line(error, lines->number, "%s is given twice", key);
     }
     return (wire_read_integer(value, side) && *side >= 1 && *side <= TP_LIMIT_SIDE) ||
-           wire_fail_line(lines, error, "%s must be an integer from 1 to %d; got \"%.*s\"", key,
-                          TP_LIMIT_SIDE, shown(value), value.data);
+           wire_fail_line(error, lines->number, "%s must be an integer from 1 to %d; got \"%.*s\"",
+                          key, TP_LIMIT_SIDE, wire_shown(value), value.data);
 }
 
 static bool read_header(const wire_import *import, wire_lines *lines) {
@@ -56,13 +50,14 @@ static bool read_header(const wire_import *import, wire_lines *lines) {
         bool good = true;
         line = wire_trim(line);
         if (wire_text_is(line, "map")) {
-            return width && height ? wire_import_size(import, width, height, "")
-                                   : wire_fail_line(lines, error, "the header has no %s line",
-                                                    height ? "width" : "height");
+            return width && height
+                       ? wire_import_size(import, width, height, "")
+                       : wire_fail_line(error, lines->number, "the header has no %s line",
+                                        height ? "width" : "height");
         }
         if (lines->number == 1 && lines->rest.length == 0 && has_key(line, "type", &value)) {
             good = wire_fail_line(
-                lines, error,
+                error, lines->number,
                 "the file has no line breaks; with curl, send it by --data-binary rather than -d");
         } else if (has_key(line, "width", &value)) {
             good = read_side(lines, "width", value, &width, error);
@@ -70,29 +65,19 @@ static bool read_header(const wire_import *import, wire_lines *lines) {
             good = read_side(lines, "height", value, &height, error);
         } else if (has_key(line, "type", &value)) {
             good = wire_text_is(value, "octile") ||
-                   wire_fail_line(lines, error, "type must be octile; got \"%.*s\"", shown(value),
-                                  value.data);
+                   wire_fail_line(error, lines->number, "type must be octile; got \"%.*s\"",
+                                  wire_shown(value), value.data);
         } else if (line.length > 0) {
-            good = wire_fail_line(lines, error,
+            good = wire_fail_line(error, lines->number,
                                   "expected type, height, width or map, as a Moving AI file "
                                   "begins; got \"%.*s\"",
-                                  shown(line), line.data);
+                                  wire_shown(line), line.data);
         }
         if (!good) {
             return false;
         }
     }
-    return wire_fail_line(lines, error, "the file ends with no \"map\" line");
-}
-
-static bool fail_character(const wire_lines *lines, wire_text row, size_t x, wire_error *error) {
-    uint32_t code_point = (unsigned char)row.data[x];
-    size_t size = wire_read_utf8(row.data + x, row.length - x, &code_point);
-    return wire_fail_line(lines, error,
-                          "\"%.*s\" (U+%04" PRIX32
-                          ") at x = %zu is not a Moving AI tile; use . G S "
-                          "@ O T or W",
-                          (int)size, row.data + x, code_point, x);
+    return wire_fail_line(error, lines->number, "the file ends with no \"map\" line");
 }
 
 /* With `tiles` NULL it only checks. */
@@ -100,34 +85,26 @@ static bool read_rows(const wire_import *import, wire_lines lines, tp_tile *tile
     size_t width = (size_t)import->map->width;
     size_t height = (size_t)import->map->height;
     wire_error *error = import->error;
-    tp_tile meanings[UINT8_MAX + 1];
-    for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
-        meanings[byte] = tile_of(byte);
-    }
+    wire_alphabet alphabet;
+    wire_alphabet_init(&alphabet, tile_of, "a Moving AI tile; use . G S @ O T or W");
     size_t y = 0;
     for (wire_text row; wire_lines_next(&lines, &row); y++) {
         row = wire_trim(row);
         if (y == height) {
-            return wire_fail_line(&lines, error, "there are more rows than the height, %zu",
+            return wire_fail_line(error, lines.number, "there are more rows than the height, %zu",
                                   height);
         }
-        for (size_t x = 0; x < row.length && x < width; x++) {
-            tp_tile tile = meanings[(unsigned char)row.data[x]];
-            if (tile == WIRE_NO_TILE) {
-                return fail_character(&lines, row, x, error);
-            }
-            if (tiles) {
-                tiles[y * width + x] = tile;
-            }
+        if (!wire_read_row(&alphabet, row, lines.number, tiles ? tiles + y * width : NULL, error)) {
+            return false;
         }
         if (row.length != width) {
-            return wire_fail_line(&lines, error, "the row has %zu tiles, but the width is %zu",
-                                  row.length, width);
+            return wire_fail_line(error, lines.number,
+                                  "the row has %zu tiles, but the width is %zu", row.length, width);
         }
     }
     return y == height ||
-           wire_fail_line(&lines, error, "the file ends after %zu rows, but the height is %zu", y,
-                          height);
+           wire_fail_line(error, lines.number,
+                          "the file ends after %zu rows, but the height is %zu", y, height);
 }
 
 static bool read_file(const wire_import *import, const wire_part *parameters) {

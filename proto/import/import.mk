@@ -1,0 +1,2 @@
+PROTO_MODULES += expat zlib libzstd
+BUILD_PACKAGES += libexpat1-dev zlib1g-dev libzstd-dev
