@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "server/cli/commands.h"
+#include "server/replay/command.h"
 
-static const command *const commands[] = {&serve_command, NULL};
+static const command *const commands[] = {&serve_command, &replay_command, NULL};
 
 static void print_usage(FILE *out) {
     (void)fprintf(out, "Usage: tilepath COMMAND [flags]\n\n"

@@ -25,7 +25,8 @@ typedef struct recorded_call {
 
 /* Makes the file, which must not exist, and records the maps that the service already has. Call it
  * before serving. NULL on failure, with the cause on stderr. */
-recorder *recorder_open(const char *path, const struct api_service *service, uint32_t history);
+recorder *recorder_open(const char *path, const struct api_service *service,
+                        uint32_t past_versions);
 
 /* Once no call is under way. False if the recording had to stop early. */
 bool recorder_close(recorder *self);

@@ -1,0 +1,262 @@
+#include "server/replay/recorder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <uv.h>
+
+#include "proto/codec/maps.h"
+#include "server/replay/transcript.h"
+
+#define NOT_READ UINT64_MAX
+
+enum { MOST_HELD_BYTES = 1 << 30 };
+
+/* A line that waits until no call under way can come before it. */
+typedef struct held_line {
+    struct held_line *earlier, *later;
+    uint64_t place;
+    size_t length;
+    char text[];
+} held_line;
+
+struct recorder {
+    store *maps;
+    const char *path;
+    int file;
+    atomic_bool stopped;
+
+    uv_mutex_t lock;                /* for the rest, and for writing the file */
+    recorded_call *oldest, *newest; /* the calls under way */
+    held_line *first, *last;        /* in order of place */
+    size_t held_bytes;
+};
+
+static uint64_t place_of_change(uint64_t tick) {
+    return 2 * tick;
+}
+
+static uint64_t place_after(uint64_t tick) {
+    return 2 * tick + 1;
+}
+
+/* ---- The file ---- */
+
+/* A recording with a gap would mislead, so it ends at the first line that is lost. */
+static void stop(recorder *self, const char *cause) {
+    if (!atomic_exchange(&self->stopped, true)) {
+        (void)fprintf(stderr, "tilepath: the recording in %s ends here: %s\n", self->path, cause);
+    }
+}
+
+static void write_out(recorder *self, const char *bytes, size_t length) {
+    while (length > 0 && !atomic_load(&self->stopped)) {
+        ssize_t written = write(self->file, bytes, length);
+        if (written >= 0) {
+            bytes += written;
+            length -= (size_t)written;
+        } else if (errno != EINTR) {
+            stop(self, uv_strerror(-errno));
+        }
+    }
+}
+
+static void write_and_empty(recorder *self, wire_buffer *lines) {
+    if (lines->failed) {
+        stop(self, "out of memory");
+    }
+    write_out(self, lines->data, lines->length);
+    wire_buffer_free(lines);
+}
+
+/* ---- Order ---- */
+
+static void hold(recorder *self, uint64_t place, const wire_buffer *text) {
+    bool has_room = !text->failed && self->held_bytes + text->length <= MOST_HELD_BYTES;
+    held_line *line = has_room ? malloc(sizeof *line + text->length) : NULL;
+    if (!line) {
+        stop(self, "out of memory");
+        return;
+    }
+    held_line *earlier = self->last;
+    while (earlier && earlier->place > place) {
+        earlier = earlier->earlier;
+    }
+    *line = (held_line){earlier, earlier ? earlier->later : self->first, place, text->length};
+    memcpy(line->text, text->data, text->length);
+    *(line->earlier ? &line->earlier->later : &self->first) = line;
+    *(line->later ? &line->later->earlier : &self->last) = line;
+    self->held_bytes += line->length;
+}
+
+static void write_settled_lines(recorder *self) {
+    uint64_t settled = self->oldest ? place_after(self->oldest->began_at) : UINT64_MAX;
+    while (self->first && self->first->place <= settled) {
+        held_line *line = self->first;
+        self->first = line->later;
+        *(line->later ? &line->later->earlier : &self->last) = NULL;
+        self->held_bytes -= line->length;
+        write_out(self, line->text, line->length);
+        free(line);
+    }
+}
+
+/* ---- Calls ---- */
+
+static bool targets(const api_call *call, const char *prefix) {
+    wire_text target = call->request.target;
+    return target.length >= strlen(prefix) && memcmp(target.data, prefix, strlen(prefix)) == 0;
+}
+
+/* The others depend on the caller, the load or the memory at hand, and change nothing. */
+static bool is_repeatable(const api_call *call) {
+    return targets(call, "/v1/maps") && call->request.method != API_OTHER_METHOD &&
+           call->status != wire_code_status(WIRE_UNAUTHORIZED) &&
+           call->status != wire_code_status(WIRE_FORBIDDEN) &&
+           call->status != wire_code_status(WIRE_VERSION_GONE) && call->status < 500;
+}
+
+/* A copy reads its source and then changes its own name. The source may move on in between. */
+static bool is_stale_copy(store *maps, const api_call *call) {
+    uint64_t read_at = call->recorded.read_at;
+    if (!call->turn.copy_of || read_at == NOT_READ || read_at + 1 == call->turn.changed_at) {
+        return false;
+    }
+    const wire_put *put = &call->decoded.put;
+    map_version *source = NULL;
+    uint32_t count = 1;
+    store_span span;
+    store_read(maps, put->copy_of, put->version, &source, &count, &span);
+    bool stale = source != call->snapshot;
+    store_release(maps, source);
+    return stale;
+}
+
+/* Returns the call's place. */
+static uint64_t transcribe(store *maps, const api_call *call, wire_buffer *line) {
+    const store_turn *turn = &call->turn;
+    if (turn->target && is_stale_copy(maps, call)) {
+        wire_buffer rows;
+        wire_buffer_init(&rows, NULL);
+        wire_write_export(&rows, call->snapshot->map);
+        transcribe_call(line, call, (wire_text){rows.data, rows.length}, true);
+        line->failed |= rows.failed;
+        wire_buffer_free(&rows);
+        return place_of_change(turn->changed_at);
+    }
+    /* A list reads one map after another, so one that a change overlapped is of no one moment. */
+    uint64_t now = store_clock(maps);
+    bool is_list = call->status == 200 && !targets(call, "/v1/maps/");
+    transcribe_call(line, call, call->request.body, !is_list || now == call->recorded.began_at);
+    if (turn->target) {
+        return turn->changed_at ? place_of_change(turn->changed_at) : place_after(turn->settled_at);
+    }
+    return place_after(call->recorded.read_at != NOT_READ ? call->recorded.read_at : now);
+}
+
+void recorder_begin(recorder *self, api_call *call) {
+    recorded_call *part = &call->recorded;
+    if (!self || part->under_way || atomic_load(&self->stopped)) {
+        return;
+    }
+    call->turn.target = NULL; /* an earlier request's write */
+    uv_mutex_lock(&self->lock);
+    *part = (recorded_call){.read_at = NOT_READ,
+                            .under_way = true,
+                            .began_at = store_clock(self->maps),
+                            .earlier = self->newest};
+    *(self->newest ? &self->newest->later : &self->oldest) = part;
+    self->newest = part;
+    uv_mutex_unlock(&self->lock);
+}
+
+void recorder_end(recorder *self, api_call *call) {
+    recorded_call *part = &call->recorded;
+    if (!part->under_way) {
+        return;
+    }
+    wire_buffer line;
+    wire_buffer_init(&line, NULL);
+    bool wanted = is_repeatable(call);
+    uint64_t place = wanted ? transcribe(self->maps, call, &line) : 0;
+
+    uv_mutex_lock(&self->lock);
+    if (wanted) {
+        hold(self, place, &line);
+    }
+    *(part->earlier ? &part->earlier->later : &self->oldest) = part->later;
+    *(part->later ? &part->later->earlier : &self->newest) = part->earlier;
+    part->under_way = false;
+    write_settled_lines(self);
+    uv_mutex_unlock(&self->lock);
+    wire_buffer_free(&line);
+}
+
+/* ---- Opening and closing ---- */
+
+static bool record_map(void *context, const store_entry *entry) {
+    recorder *self = context;
+    store_span span;
+    uint32_t none = 0;
+    store_read(self->maps, entry->name, STORE_NEWEST, NULL, &none, &span);
+    wire_buffer line;
+    wire_buffer_init(&line, NULL);
+    bool first = true;
+    for (int64_t number = span.oldest; number <= span.newest; number++) {
+        map_version *version = NULL;
+        uint32_t one = 1;
+        if (store_read(self->maps, entry->name, number, &version, &one, &span) == STORE_FOUND) {
+            transcribe_version(&line, entry->name, version, first);
+            store_release(self->maps, version);
+            write_and_empty(self, &line);
+            first = false;
+        }
+    }
+    return true;
+}
+
+recorder *recorder_open(const char *path, const api_service *service, uint32_t past_versions) {
+    recorder *self = calloc(1, sizeof *self);
+    if (!self || uv_mutex_init(&self->lock) != 0) {
+        (void)fprintf(stderr, "tilepath: cannot record: out of memory\n");
+        free(self);
+        return NULL;
+    }
+    self->maps = service->maps;
+    self->path = path;
+    self->file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (self->file < 0) {
+        (void)fprintf(stderr, "tilepath: cannot record to %s: %s\n", path,
+                      errno == EEXIST ? "it already exists; move it, or name another file"
+                                      : uv_strerror(-errno));
+        uv_mutex_destroy(&self->lock);
+        free(self);
+        return NULL;
+    }
+    wire_buffer line;
+    wire_buffer_init(&line, NULL);
+    transcribe_start(&line, service->limits, past_versions);
+    write_and_empty(self, &line);
+    store_list(self->maps, "", record_map, self);
+    if (atomic_load(&self->stopped)) {
+        recorder_close(self);
+        return NULL;
+    }
+    return self;
+}
+
+bool recorder_close(recorder *self) {
+    if (!self) {
+        return true;
+    }
+    if (close(self->file) != 0) {
+        stop(self, uv_strerror(-errno));
+    }
+    bool whole = !atomic_load(&self->stopped);
+    uv_mutex_destroy(&self->lock);
+    free(self);
+    return whole;
+}

@@ -1,0 +1,111 @@
+#include "server/replay/transcript.h"
+
+#include "proto/codec/maps.h"
+#include "proto/codec/text.h"
+
+static const char *const method_names[API_OTHER_METHOD] = {
+    [API_GET] = "GET", [API_POST] = "POST", [API_PUT] = "PUT", [API_DELETE] = "DELETE"};
+
+static void write_hex(wire_buffer *out, char byte) {
+    static const char digits[] = "0123456789abcdef";
+    char pair[] = {digits[(unsigned char)byte >> 4], digits[byte & 15]};
+    wire_write(out, pair, sizeof pair);
+}
+
+/* How many of the first bytes a scene can hold as a string. */
+static size_t text_length(wire_text bytes) {
+    size_t at = 0;
+    while (at < bytes.length) {
+        uint32_t code_point = 0;
+        size_t size = wire_read_utf8(bytes.data + at, bytes.length - at, &code_point);
+        if (size == 0 || code_point == 0) {
+            break;
+        }
+        at += size;
+    }
+    return at;
+}
+
+/* What is not printable ASCII is percent-encoded, which the routes read as the same. */
+static void write_url(wire_buffer *out, wire_text target) {
+    WIRE_WRITE(out, "\"");
+    for (const char *at = target.data; at < target.data + target.length; at++) {
+        if ((unsigned char)*at <= ' ' || (unsigned char)*at > '~') {
+            WIRE_WRITE(out, "%");
+            write_hex(out, *at);
+        } else {
+            wire_write(out, "\\", *at == '"' || *at == '\\');
+            wire_write(out, at, 1);
+        }
+    }
+    WIRE_WRITE(out, "\"");
+}
+
+static void write_body(wire_buffer *out, wire_text body) {
+    if (text_length(body) == body.length) {
+        WIRE_WRITE(out, ",\"body\":");
+        wire_write_string(out, body.data, body.length);
+        return;
+    }
+    WIRE_WRITE(out, ",\"body_hex\":\"");
+    for (size_t i = 0; i < body.length; i++) {
+        write_hex(out, body.data[i]);
+    }
+    WIRE_WRITE(out, "\"");
+}
+
+void transcribe_start(wire_buffer *out, wire_limits limits, uint32_t past_versions) {
+    WIRE_WRITE(out, "{\"name\":\"recording\",\"recorded\":{\"release\":");
+    wire_write_string(out, tp_release(), strlen(tp_release()));
+    WIRE_WRITE(out, ",\"engine\":");
+    wire_write_integer(out, tp_engine());
+    WIRE_WRITE(out, "},\"flags\":{\"max_steps\":");
+    wire_write_integer(out, limits.max_steps);
+    WIRE_WRITE(out, ",\"max_tiles\":");
+    wire_write_integer(out, limits.max_tiles);
+    WIRE_WRITE(out, ",\"history\":");
+    wire_write_integer(out, past_versions);
+    WIRE_WRITE(out, "},\"calls\":[]}\n");
+}
+
+void transcribe_call(wire_buffer *out, const api_call *call, wire_text body, bool with_reply) {
+    WIRE_WRITE(out, "{\"method\":\"");
+    wire_write_raw(out, method_names[call->request.method]);
+    WIRE_WRITE(out, "\",\"url\":");
+    write_url(out, call->request.target);
+    /* A call that is refused for another cause is placed by that cause alone. */
+    bool header_counts = call->status < 300 || call->status == wire_code_status(WIRE_MAP_EXISTS);
+    if (call->request.only_create && header_counts) {
+        WIRE_WRITE(out, ",\"headers\":{\"If-None-Match\":\"*\"}");
+    }
+    if (body.length > 0) {
+        write_body(out, body);
+    }
+    WIRE_WRITE(out, ",\"status\":");
+    wire_write_integer(out, call->status);
+    if (with_reply && call->reply.length > 0) {
+        WIRE_WRITE(out, ",\"expect\":");
+        wire_write(out, call->reply.data, call->reply.length);
+    }
+    WIRE_WRITE(out, "}\n");
+}
+
+void transcribe_version(wire_buffer *out, const char *name, const map_version *version,
+                        bool first) {
+    wire_write_raw(out, first ? "{\"method\":\"PUT\"" : "{\"method\":\"POST\"");
+    WIRE_WRITE(out, ",\"url\":\"/v1/maps/");
+    wire_write_raw(out, name);
+    if (first) {
+        WIRE_WRITE(out, "\",\"as_version\":");
+        wire_write_integer(out, version->number);
+        WIRE_WRITE(out, ",\"body\":");
+        wire_write_export(out, version->map);
+    } else {
+        WIRE_WRITE(out, "/edits\",\"body\":{\"edits\":");
+        wire_write(out, version->edits, version->edits_size);
+        WIRE_WRITE(out, "}");
+    }
+    WIRE_WRITE(out, ",\"expect\":{\"hash\":");
+    wire_write_hash(out, tp_map_describe(version->map)->hash);
+    WIRE_WRITE(out, "}}\n");
+}
