@@ -1,0 +1,134 @@
+"""Writes each fuzz target's first inputs and its dictionary into the folder given."""
+import base64
+import gzip
+import hashlib
+import json
+import re
+import struct
+import sys
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+PROTO = Path(__file__).resolve().parents[2] / "proto"
+LONGEST_SEED = 3000
+SHARED_WORDS = ["\r\n", "\ufeff", "é", "-1", "4096", "1000000", "2147483647", "4294967295",
+                "9007199254740991", "&tile_size=", "&origin=", "%00", "\\ud83d", "1e9", "null"]
+HTTP_WORDS = ["Transfer-Encoding: chunked\r\n", "Expect: 100-continue\r\n", "If-None-Match: *\r\n",
+              "Connection: close\r\n", "Content-Length: ?\r\n\r\n", "HTTP/1.0", "0\r\n\r\n"]
+CELLS = [0, 1, 2, 0x80000001, 0, 2]
+
+
+def request(method: str, url: str, body: Any = None) -> str:
+    head = f"{method} {url} HTTP/1.1\r\nHost: localhost\r\n"
+    if body is None:
+        return head + "\r\n"
+    text = body if isinstance(body, str) else json.dumps(body, separators=(",", ":"))
+    return f"{head}Content-Length: ?\r\n\r\n{text}\r\n"
+
+
+def scene_requests() -> Iterator[str]:
+    """A scene's map and one of its calls, for each set of fields that the scenes use."""
+    seen = set()
+    for file in sorted(PROTO.glob("scenes/*.jsonl")):
+        for line in file.read_text(encoding="utf-8").splitlines():
+            first, *rest = (request(call["method"], call["url"], call.get("body"))
+                            for call in json.loads(line)["calls"])
+            for call in rest:
+                kind = frozenset(re.findall(r'"\w+"|\w+(?= HTTP)', call))
+                if kind not in seen and len(first + call) < LONGEST_SEED:
+                    seen.add(kind)
+                    yield first + call
+
+
+def other_requests() -> Iterator[str]:
+    url = "/v1/maps/m"
+    edits = [{"op": "fill", "rect": [60, 2, 9, 68]}, {"op": "fill", "tiles": [[1, 1], [2, 3]]},
+             {"op": "paint", "center": [9, 9], "radius": 4, "cost": 3, "space": "world"}]
+    start = request("PUT", url, {"width": 130, "height": 70, "tile_size": 2, "origin": [-4, 0]})
+    start += request("POST", url + "/edits", {"edits": edits, "if_version": 1})
+    trip = {"from": [0, 0], "to": [129, 69]}
+    for call in [
+        request("GET", url + "/path?from=0,0&to=129,69&smooth=true&blocked=1,2,3,4&version=2"),
+        request("GET", url + "/changes?since=1&limit=2") + request("HEAD", url + "/tiles"),
+        request("PUT", "/v1/maps/n", {"copy_of": "m", "version": 1}) + request("DELETE", url),
+        request("GET", "/v1/maps?after=a&limit=1") + request("GET", "http://localhost/v1"),
+        request("POST", url + "/path", {**trip, "size": 2, "diagonal": "never", "partial": True}),
+        request("POST", url + "/batch", {"blocked": [[5, 5]], "queries": [
+            {"query": "path", **trip}, {"query": "los", **trip},
+            {"query": "fov", "from": [63, 64], "radius": 9}]}),
+        f"POST {url}/tile HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
+        'Transfer-Encoding: chunked\r\n\r\n6;a=b\r\n{"at":\r\n6\r\n[1,1]}\r\n0\r\nA: b\r\n\r\n',
+        "GET /healthz HTTP/1.0\r\nConnection: keep-alive\r\nOrigin: http://localhost\r\n\r\n",
+    ]:
+        yield start + call
+
+
+def tiled_files() -> Iterator[str]:
+    raw = struct.pack(f"<{len(CELLS)}I", *CELLS)
+    packed = {"": raw, "zlib": zlib.compress(raw), "gzip": gzip.compress(raw, mtime=0),
+              # A frame of one block that is stored as it is.
+              "zstd": b"\x28\xb5\x2f\xfd\x20" + bytes([len(raw), len(raw) * 8 + 1, 0, 0]) + raw}
+    encoded = {kind: base64.b64encode(data).decode() for kind, data in packed.items()}
+    size = {"width": 3, "height": 2}
+
+    xml = [('encoding="csv"', ",".join(map(str, CELLS))),
+           ("", "".join(f'<tile gid="{cell}"/>' for cell in CELLS))]
+    xml += [('encoding="base64"' + (kind and f' compression="{kind}"'), text)
+            for kind, text in encoded.items()]
+    for infinite in (False, True):
+        for attributes, text in xml:
+            data = f'<chunk x="-3" y="2" width="3" height="2">{text}</chunk>' if infinite else text
+            yield ('<?xml version="1.0" encoding="UTF-8"?>\n<map orientation="orthogonal" width="3"'
+                   f' height="2" infinite="{infinite:d}"><tileset firstgid="1" tilecount="2">'
+                   '<tile id="0"><properties><property name="wall" type="bool" value="true"/>'
+                   '</properties></tile></tileset><tileset firstgid="9" source="a.tsx"/>'
+                   '<objectgroup name="things"/><group name="g"><layer name="walls" width="3"'
+                   f' height="2"><data {attributes}>{data}</data></layer></group></map>')
+        for kind, content in [(None, CELLS), *encoded.items()]:
+            layer: dict[str, Any] = {"type": "tilelayer", "name": "walls", **size}
+            if kind is not None:
+                layer.update(encoding="base64", compression=kind)
+            layer.update({"chunks": [{"x": -3, "y": 2, **size, "data": content}]} if infinite
+                         else {"data": content})
+            tile = {"id": 0, "properties": [{"name": "wall", "type": "bool", "value": True}]}
+            yield json.dumps({"type": "map", "orientation": "isometric", "infinite": infinite,
+                              **size, "tilesets": [{"firstgid": 1, "tiles": [tile]}],
+                              "layers": [{"type": "group", "name": "g", "layers": [layer]}]})
+
+
+def words_in(text: str) -> list[str]:
+    return sorted(set(re.findall(r'"?[A-Za-z_]{3,20}(?:"?[:=]|")?', text)))
+
+
+def write_target(folder: Path, seeds: list[str], words: list[str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for seed in map(str.encode, seeds):
+        (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode())
+               for word in words + SHARED_WORDS)
+    folder.with_suffix(".dict").write_text("".join(f'"{word}"\n' for word in escaped))
+
+
+def main(corpus: Path) -> None:
+    contract = (PROTO / "api.md").read_text(encoding="utf-8")
+    names = [f'"{name}"' for name in sorted(set(re.findall(r"`([a-z_]+)`", contract)))]
+    # The first byte says where the rest is cut.
+    requests = [chr(number % 128) + text
+                for number, text in enumerate([*scene_requests(), *other_requests()])]
+    write_target(corpus / "request", requests, names + HTTP_WORDS)
+    files = {
+        "movingai": ["\ntype octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n",
+                     "tile_size=8\n\ufefftype octile\r\nwidth 1\r\nheight 1\r\nmap\r\n.\r\n\r\n"],
+        "text": ["\n..#\n19.\n", "origin=-3,4\n\ufeff#.\r\n.5\r\n\r\n"],
+        "csv": ["solid=1,2\n0,1,2,\n-1,0,3\n", 'open=0\n\ufeff0;"1"\r\n1; 0\r\n', "open=-1\n1\t-1"],
+        "tiled": [f"{choice}\n{file}" for file in tiled_files()
+                  for choice in ("solid_layer=walls", "solid_property=wall")],
+    }
+    for name, seeds in files.items():
+        write_target(corpus / name, seeds, words_in("\n".join(seeds)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
