@@ -6,10 +6,10 @@
 
 typedef struct disk disk;
 
-/* Loads what `directory` holds into `maps`, which must be empty and not yet in use, and starts the
- * writer thread. That thread calls `resume` for each write that store_commit() left pending, once
- * it is settled. NULL if it cannot, having said why on stderr. */
-disk *disk_open(const char *directory, store *maps, const tp_allocator *allocator,
+/* Loads what the directory holds into `maps`, which must be empty and not yet in use, and starts
+ * the writer thread. That thread calls `resume` for each write that store_commit() left pending,
+ * once it is settled. NULL if it cannot, having said why on stderr. */
+disk *disk_open(const char *path, store *maps, const tp_allocator *allocator,
                 void (*resume)(store_turn *turn));
 
 /* Once no more writes can come, and before the store's cleaners stop. NULL is allowed. */

@@ -4,14 +4,65 @@
 
 #include "server/net/connection.h"
 
-enum { SPARE_JOBS = 8, SPARE_BUFFER_BYTES = 1 << 20 };
+enum {
+    SPARE_JOBS = 8,
+    SPARE_BUFFER_BYTES = 1 << 20,
+    SPARE_BYTES_WHEN_TIGHT = 32 * 1024,
+    /* A client that may not send a body up to this size is refused at its end, and so keeps its
+       connection. */
+    SMALL_BODY_BYTES = 16 * 1024
+};
+
+static memory_account *account_of(const job *work) {
+    return work->home->settings.service->account;
+}
 
 static void destroy(task *errand, tp_scratch *unused) {
     (void)unused;
     job *done = OWNER_OF(errand, job, errand);
     http_parser_destroy(&done->parser);
     api_call_destroy(&done->call);
+    memory_give_back(account_of(done), sizeof *done + done->body_claim);
     free(done);
+}
+
+/* A body is counted as it is announced rather than as it is allocated, so that it can be refused
+ * before it is sent. */
+static bool admit_body(http_parser *parser, size_t size) {
+    job *work = OWNER_OF(parser, job, parser);
+    if (size > SMALL_BODY_BYTES &&
+        access_check(work->home->settings.access, parser, true, &parser->error) == ACCESS_REFUSED) {
+        return false;
+    }
+    if (size <= work->body_claim) {
+        return true;
+    }
+    if (memory_claim(account_of(work), work->body_claim, size)) {
+        work->body_claim = size;
+        return true;
+    }
+    return memory_could_claim(account_of(work), size)
+               ? wire_fail(
+                     &parser->error, WIRE_BUSY,
+                     "other requests hold the memory that this body needs; try again in a moment")
+               : wire_fail_memory(&parser->error);
+}
+
+static job *create(loop *home) {
+    job *work = malloc(sizeof *work);
+    if (!work) {
+        return NULL;
+    }
+    work->home = home;
+    work->body_claim = 0;
+    memory_take(account_of(work), sizeof *work);
+    tp_allocator counted = memory_request_allocator(account_of(work));
+    http_parser_init(&work->parser);
+    wire_buffer_init(&work->parser.head, &counted);
+    work->parser.admit_body = admit_body;
+    api_call_init(&work->call);
+    api_call_use_allocator(&work->call, &counted);
+    return work;
 }
 
 static job *pop_spare(loop *home) {
@@ -27,16 +78,19 @@ job *job_take(loop *home, struct connection *client) {
         work = pop_spare(home);
         http_parser_reset(&work->parser);
     } else {
-        work = malloc(sizeof *work);
-        if (!work) {
-            return NULL;
-        }
-        work->home = home;
-        http_parser_init(&work->parser);
-        api_call_init(&work->call);
+        work = create(home);
     }
-    work->client = client;
+    if (work) {
+        work->client = client;
+    }
     return work;
+}
+
+static bool is_worth_keeping(const job *done) {
+    size_t size = done->body_claim + done->call.reply.capacity + done->call.arena.room;
+    return done->home->spare_job_count < SPARE_JOBS &&
+           (size <= SPARE_BYTES_WHEN_TIGHT ||
+            (done->body_claim <= SPARE_BUFFER_BYTES && !memory_is_tight(account_of(done))));
 }
 
 void job_give_back(job *done) {
@@ -48,7 +102,7 @@ void job_give_back(job *done) {
         done->call.reply.capacity > SPARE_BUFFER_BYTES) {
         done->errand.run = destroy;
         workers_clean_up(home->settings.pool, &done->errand);
-    } else if (home->spare_job_count == SPARE_JOBS) {
+    } else if (!is_worth_keeping(done)) {
         destroy(&done->errand, NULL);
     } else {
         done->errand.next = home->spare_jobs;
@@ -134,8 +188,39 @@ static void run_at_home(task *errand, tp_scratch *unused) {
     }
 }
 
-bool job_start(job *work) {
+void job_resume(store_turn *turn) {
+    send_home(OWNER_OF(turn, job, call.turn), run_at_home);
+}
+
+/* ---- Starting ---- */
+
+static void begin(job *work) {
     api_request request = http_parser_request(&work->parser);
     api_call_begin(&work->call, &request);
-    return advance_at_home(work);
+    work->started = work->home->clock;
+}
+
+void job_refuse(job *work, const wire_error *error) {
+    begin(work);
+    work->call.route = api_route_of(work->call.request.target);
+    api_refuse(&work->call, &work->home->api, error);
+}
+
+bool job_start(job *work) {
+    http_parser *parser = &work->parser;
+    switch (access_check(work->home->settings.access, parser, false, &parser->error)) {
+    case ACCESS_GRANTED:
+        begin(work);
+        return advance_at_home(work);
+    case ACCESS_PREFLIGHT:
+        begin(work);
+        work->call.route = api_route_of(work->call.request.target);
+        work->call.status = 204;
+        parser->progress.manner.preflight = true;
+        break;
+    case ACCESS_REFUSED:
+        job_refuse(work, &parser->error);
+        break;
+    }
+    return true;
 }

@@ -10,6 +10,8 @@ typedef struct job {
     task errand;
     loop *home;
     struct connection *client;
+    uint64_t started;  /* by its loop's clock */
+    size_t body_claim; /* what is counted for the parser's body */
     http_parser parser;
     api_call call;
 } job;
@@ -23,6 +25,12 @@ void job_give_back(job *done);
 /* Serves the request that the parser holds. True if it is answered already. If not, the job is
  * another thread's until connection_answered() is called on its home loop. */
 bool job_start(job *work);
+
+/* Answers it with an error, in place of starting it. */
+void job_refuse(job *work, const wire_error *error);
+
+/* From any thread: has a write that waited for the disk go on at home. */
+void job_resume(store_turn *turn);
 
 void jobs_free_spares(loop *home);
 

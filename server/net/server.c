@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 #include "server/base/system.h"
+#include "server/disk/disk.h"
+#include "server/net/job.h"
 #include "server/net/listener.h"
 
 enum { QUEUED_PER_WORKER = 256, STOP_SIGNAL_COUNT = 2 };
@@ -15,6 +17,9 @@ typedef struct server {
     memory_account account;
     workers *pool;
     api_service service;
+    access_policy access;
+    line_log *access_log;
+    disk *data;
     loop *loops[SERVER_MAX_THREADS];
     uv_thread_t threads[SERVER_MAX_THREADS];
     unsigned loop_count;
@@ -70,7 +75,41 @@ static int add_loop(server *self, const loop_settings *settings) {
     return 0;
 }
 
-static bool start(server *self, const server_settings *settings) {
+/* Memory that is already on its way back comes before any past version. */
+static bool reclaim(void *context) {
+    server *self = context;
+    return workers_finish_a_chore(self->pool) || store_shed_history(self->service.maps);
+}
+
+/* Only once stored maps are loaded: if they are over the limit, the operator can delete some. */
+static void limit_memory(server *self, uint32_t mebibytes) {
+    uint64_t bytes = (uint64_t)mebibytes << 20;
+    self->account.limit = bytes < SIZE_MAX / 2 ? (size_t)bytes : SIZE_MAX / 2;
+    self->account.reclaim = reclaim;
+    self->account.context = self;
+}
+
+static bool read_access(access_policy *access, const server_settings *settings) {
+    for (uint32_t i = 0; i < settings->origins.count; i++) {
+        if (!access_allow_origins(access, settings->origins.items[i])) {
+            return false;
+        }
+    }
+    return access_read_tokens(access, settings->token_file, settings->read_token_file);
+}
+
+static void guard_without_token(server *self, const server_settings *settings) {
+    if (self->door.loopback) {
+        self->access.own_host = settings->host;
+    } else {
+        (void)fprintf(stderr,
+                      "tilepath: warning: anyone who can reach %s can read, edit and delete every "
+                      "map; set --token-file\n",
+                      self->door.url);
+    }
+}
+
+static bool start_threads(server *self, const server_settings *settings) {
     unsigned threads = settings->threads > 0 ? settings->threads : system_core_count();
     if (threads > SERVER_MAX_THREADS) {
         threads = SERVER_MAX_THREADS;
@@ -80,21 +119,60 @@ static bool start(server *self, const server_settings *settings) {
         .maps = store_create(settings->history, &self->account, self->pool),
         .limits = {.max_steps = (int32_t)settings->max_steps, .max_tiles = settings->max_tiles},
         .map_allocator = memory_allocator(&self->account),
+        .account = &self->account,
+        .metrics = metrics_create(threads, self->pool),
     };
     loop_settings shared = {.service = &self->service,
+                            .access = &self->access,
+                            .access_log = self->access_log,
                             .pool = self->pool,
                             .request_timeout_ms = settings->request_timeout * UINT64_C(1000),
                             .idle_timeout_ms = settings->idle_timeout * UINT64_C(1000)};
-    int failure = self->pool && self->service.maps ? 0 : UV_ENOMEM;
+    int failure = self->pool && self->service.maps && self->service.metrics ? 0 : UV_ENOMEM;
     while (!failure && self->loop_count < threads) {
+        shared.tally = metrics_tally_at(self->service.metrics, self->loop_count);
         failure = add_loop(self, &shared);
     }
     if (failure) {
         (void)fprintf(stderr, "tilepath: cannot start %u threads: %s; try fewer --threads\n",
                       threads, uv_strerror(failure));
+    }
+    return !failure;
+}
+
+/* No connection is accepted until the first loop runs, so until then what the loops share may
+ * change. */
+static bool start(server *self, const server_settings *settings) {
+    if (!read_access(&self->access, settings)) {
         return false;
     }
-    return listener_open(&self->door, settings->host, settings->port, self->loops, threads);
+    self->access_log = settings->access_log ? line_log_open(settings->access_log) : NULL;
+    if ((settings->access_log && !self->access_log) || !start_threads(self, settings)) {
+        return false;
+    }
+    if (settings->data) {
+        self->data =
+            disk_open(settings->data, self->service.maps, &self->service.map_allocator, job_resume);
+        if (!self->data) {
+            return false;
+        }
+    }
+    limit_memory(self, settings->max_memory);
+    if (!listener_open(&self->door, settings->host, settings->port, self->loops,
+                       self->loop_count)) {
+        return false;
+    }
+    if (settings->record) {
+        self->service.recorder = recorder_open(settings->record, &self->service, settings->history);
+        if (!self->service.recorder) {
+            listener_close(&self->door);
+            return false;
+        }
+    }
+    if (!settings->token_file) {
+        guard_without_token(self, settings);
+    }
+    return true;
 }
 
 bool server_run(const server_settings *settings) {
@@ -115,10 +193,14 @@ bool server_run(const server_settings *settings) {
     for (unsigned i = 1; i < self.loop_count; i++) {
         uv_thread_join(&self.threads[i]);
     }
+    disk_close(self.data);
     workers_stop(self.pool);
     for (unsigned i = 0; i < self.loop_count; i++) {
         loop_destroy(self.loops[i]);
     }
+    bool recorded = recorder_close(self.service.recorder);
     store_destroy(self.service.maps);
-    return started;
+    metrics_destroy(self.service.metrics);
+    line_log_close(self.access_log);
+    return started && recorded;
 }
