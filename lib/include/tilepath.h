@@ -3,11 +3,17 @@
  * rules.md fixes every answer. These conventions hold for each call unless it says otherwise.
  *
  * Ownership  A call borrows its arguments until it returns. Arrays in a result belong to the
- *            scratch, and last until its next query or its destruction.
- * Threads    A map never changes, so any number of threads may use it at once. A scratch serves
- *            one thread at a time.
- * Errors     A call that returns anything but TP_OK has changed nothing and leaked nothing, and
- *            its result is not to be read. Every outcome of a search, "no route" too, is TP_OK.
+ *            scratch, and last until its next query begins, even one that fails, or until it is
+ *            trimmed or destroyed. So copy one before giving it to a query on the same scratch.
+ * Threads    Any call may be made from any thread: there is no global state. A map never changes,
+ *            so any number of threads may query, edit, retain and release it at once, while a
+ *            reference keeps it alive. A scratch serves one thread at a time.
+ * Errors     A call that returns anything but TP_OK has changed no map and leaked nothing, and its
+ *            result is not to be read. A call that returns no tp_error cannot fail. No pointer may
+ *            be NULL, but for that of an empty list.
+ * Queries    The calls that take a scratch and options may each return TP_ERROR_ARGUMENT,
+ *            TP_ERROR_MEMORY or TP_ERROR_WORK_LIMIT, and the scratch stays usable. Every outcome of
+ *            a search, "no route" too, is TP_OK. `max_steps` is 1 to TP_LIMIT_STEPS.
  * Growth     Start each options struct from its tp_..._defaults() and leave `reserved` alone:
  *            later releases put new fields there. Enums may gain values.
  */
@@ -97,17 +103,20 @@ typedef struct tp_box {
 typedef enum tp_space { TP_SPACE_TILES, TP_SPACE_WORLD } tp_space;
 
 /* `allocate` returns memory aligned as malloc's is, or NULL. `release` is told the size that was
- * asked for. Both are called from whichever thread edits or releases a map. The struct is copied;
- * `context` must outlive everything made with it. A NULL allocator means malloc and free. */
+ * asked for. Both are called from whichever thread edits or releases a map, or uses a scratch, so
+ * they must be thread-safe if several do. The struct is copied; `context` must outlive everything
+ * made with it. A NULL allocator means malloc and free. */
 typedef struct tp_allocator {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *memory, size_t size);
     void *context;
 } tp_allocator;
 
-/* TP_RELEASE and TP_ENGINE of the library that is linked. The strings here are static. */
+/* TP_RELEASE and TP_ENGINE of the library that is linked. The string is static. */
 TP_API const char *tp_release(void);
 TP_API int32_t tp_engine(void);
+
+/* A static string in English, for any value. */
 TP_API const char *tp_error_text(tp_error error);
 
 /* ---- Maps ---- */
@@ -143,7 +152,11 @@ typedef struct tp_map_facts {
 
 TP_API tp_map_options tp_map_defaults(void);
 
-/* The caller owns one reference to `*map`. The whole world box must be within the world limit. */
+/* Makes a map, copying `tiles`. The caller owns one reference to `*map`. All its later versions use
+ * the same allocator.
+ * TP_ERROR_ARGUMENT: a side outside 1 to TP_LIMIT_SIDE, a `tile_size` under 1, a world box past
+ * TP_LIMIT_WORLD_COORDINATE, a tile that TP_TILE() cannot make, or an allocator lacking a function.
+ * TP_ERROR_MEMORY. */
 TP_API tp_error tp_map_create(const tp_map_options *options, const tp_allocator *allocator,
                               tp_map **map);
 
@@ -153,15 +166,17 @@ TP_API tp_map *tp_map_retain(tp_map *map);
 /* Drops a reference; the last frees what no other version shares. NULL is allowed. */
 TP_API void tp_map_release(tp_map *map);
 
-/* The facts last as long as the map. */
+/* The facts belong to the map, and last as long as it does. */
 TP_API const tp_map_facts *tp_map_describe(const tp_map *map);
 
-/* Copies a rectangle of tiles, row by row, into the caller's array. It must lie in the map. */
+/* Copies a rectangle of tiles, row by row, into the caller's array of width * height.
+ * TP_ERROR_ARGUMENT: the rectangle does not lie in the map. */
 TP_API tp_error tp_map_read(const tp_map *map, tp_rect area, tp_tile *tiles);
 
 /* Calls `visit` for each block in which two maps of one size differ. Blocks are TP_BLOCK_SIDE
  * square, aligned, and clipped to the map. Between versions of one map, the time follows what was
- * edited. `visit` returns false to stop. */
+ * edited. `visit` runs on the calling thread, may use both maps, and returns false to stop.
+ * TP_ERROR_ARGUMENT: the sizes differ. */
 #define TP_BLOCK_SIDE 64
 TP_API tp_error tp_map_diff(const tp_map *before, const tp_map *after,
                             bool (*visit)(void *context, tp_rect block), void *context);
@@ -190,7 +205,9 @@ TP_API tp_edit tp_edit_defaults(void);
 
 /* Applies the edits in order and gives a new version, which shares all that they left alone.
  * `map` is unchanged. The caller owns one reference to `*edited`, which is `map` itself when no
- * tile changed. `changed` may be NULL. */
+ * tile changed, and still owns its reference to `map`. `changed` may be NULL.
+ * TP_ERROR_ARGUMENT: a value out of range, a paint that sets nothing, or another op that sets
+ * something. TP_ERROR_MEMORY. After either, none of the edits is applied. */
 TP_API tp_error tp_map_edit(tp_map *map, const tp_edit *edits, uint32_t count, tp_map **edited,
                             uint32_t *changed);
 
@@ -204,8 +221,12 @@ TP_API uint32_t tp_edit_area(const tp_map *map, const tp_edit *edit);
  * map. It never affects an answer. */
 typedef struct tp_scratch tp_scratch;
 
+/* The caller owns `*scratch`. Its allocator need not be that of the maps it is used with.
+ * TP_ERROR_ARGUMENT: the allocator lacks a function. TP_ERROR_MEMORY. */
 TP_API tp_error tp_scratch_create(const tp_allocator *allocator, tp_scratch **scratch);
-TP_API void tp_scratch_destroy(tp_scratch *scratch); /* NULL is allowed */
+
+/* Frees the scratch, and the arrays of its last result. NULL is allowed. */
+TP_API void tp_scratch_destroy(tp_scratch *scratch);
 
 /* Frees the working memory if it is over `keep_bytes`, which ends the life of the last result. */
 TP_API void tp_scratch_trim(tp_scratch *scratch, size_t keep_bytes);
@@ -308,6 +329,9 @@ typedef struct tp_path_result {
 } tp_path_result;
 
 TP_API tp_path_options tp_path_defaults(void);
+
+/* Finds a path. The scratch owns `path`, `waypoints`, `trace` and `opened`. A start or goal that is
+ * blocked or outside the map is TP_STATUS_UNREACHABLE, not an error. */
 TP_API tp_error tp_path(const tp_map *map, tp_scratch *scratch, const tp_path_options *options,
                         tp_path_result *result);
 
@@ -331,6 +355,8 @@ typedef struct tp_tiles_result {
 } tp_tiles_result;
 
 TP_API tp_flood_options tp_flood_defaults(void);
+
+/* Lists the open positions connected to `from`, nearest first. The scratch owns `tiles`. */
 TP_API tp_error tp_flood(const tp_map *map, tp_scratch *scratch, const tp_flood_options *options,
                          tp_tiles_result *result);
 
@@ -361,6 +387,8 @@ typedef struct tp_field_result {
 } tp_field_result;
 
 TP_API tp_field_options tp_field_defaults(void);
+
+/* Lists positions by their cost to or from the sources. The scratch owns `tiles`. */
 TP_API tp_error tp_field(const tp_map *map, tp_scratch *scratch, const tp_field_options *options,
                          tp_field_result *result);
 
@@ -382,6 +410,9 @@ typedef struct tp_verify_result {
 } tp_verify_result;
 
 TP_API tp_verify_options tp_verify_defaults(void);
+
+/* Checks a path and gives its cost. A faulty one is TP_STATUS_INVALID, not an error. `path` must
+ * not be this scratch's last result: copy that first. */
 TP_API tp_error tp_verify(const tp_map *map, tp_scratch *scratch, const tp_verify_options *options,
                           tp_verify_result *result);
 
@@ -417,6 +448,8 @@ typedef struct tp_los_result {
 } tp_los_result;
 
 TP_API tp_los_options tp_los_defaults(void);
+
+/* Tests a line of sight. The scratch owns `tiles`. */
 TP_API tp_error tp_los(const tp_map *map, tp_scratch *scratch, const tp_los_options *options,
                        tp_los_result *result);
 
@@ -456,6 +489,8 @@ typedef struct tp_fov_options {
 } tp_fov_options;
 
 TP_API tp_fov_options tp_fov_defaults(void);
+
+/* Lists the tiles that any of the observers sees, in order of index. The scratch owns `tiles`. */
 TP_API tp_error tp_fov(const tp_map *map, tp_scratch *scratch, const tp_fov_options *options,
                        tp_tiles_result *result);
 
@@ -482,6 +517,8 @@ typedef struct tp_overlap_result {
 } tp_overlap_result;
 
 TP_API tp_overlap_options tp_overlap_defaults(void);
+
+/* Lists the solid tiles under a world box, outside ones included. The scratch owns `tiles`. */
 TP_API tp_error tp_overlap(const tp_map *map, tp_scratch *scratch,
                            const tp_overlap_options *options, tp_overlap_result *result);
 
@@ -494,7 +531,9 @@ typedef struct tp_tile_result {
     uint64_t reserved[4];
 } tp_tile_result;
 
-/* The `tile` query. It takes one step, so it needs neither a budget nor a scratch. */
+/* The `tile` query. It takes one step, so it needs neither a budget nor a scratch. A tile outside
+ * the map is solid and opaque.
+ * TP_ERROR_ARGUMENT: `space` is unknown, or `at` is past its limit on coordinates. */
 TP_API tp_error tp_tile_at(const tp_map *map, tp_point at, tp_space space, tp_tile_result *result);
 
 #ifdef __cplusplus

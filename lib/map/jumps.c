@@ -108,7 +108,7 @@ void tp_jump_lanes_build(tp_jump_lanes *lanes, tp_slides *slides, tp_diagonal di
     }
 }
 
-/* Turns a word a lane into a word a diagonal, laid out as tp_fan's are. */
+/* Turns a word a lane into a word a diagonal, in the order of the fans. */
 static void gather_diagonals(uint64_t diagonals[TP_CHUNK], const uint64_t lanes[TP_CHUNK], int axis,
                              int heading) {
     int mirror = (heading & 2 >> axis) ? 63 : 0;
@@ -118,7 +118,7 @@ static void gather_diagonals(uint64_t diagonals[TP_CHUNK], const uint64_t lanes[
     }
     tp_transpose(skewed);
     for (int k = 0; k < TP_CHUNK; k++) {
-        diagonals[k] = axis ? tp_rotate_down(skewed[-k & 63], k) : skewed[k];
+        diagonals[k] = skewed[axis ? -k & 63 : k];
     }
 }
 

@@ -36,7 +36,8 @@ typedef struct tp_slides {
     uint64_t rows[4][TP_CHUNK];
 } tp_slides;
 
-/* A whole diagonal, a bit a mirrored row, with the fate of the straight scans that leave it. */
+/* A whole diagonal, with the fate of the straight scans that leave it. `slides` has a bit a row,
+ * and the others a bit a lane, all mirrored. */
 typedef struct tp_fan {
     uint64_t slides;
     uint64_t jumps[2];   /* by axis: the scan ends at a jump point in this chunk */

@@ -18,7 +18,7 @@ typedef struct best_first {
 /* `plain` is true of astar with one goal, no costs and default options. That is compiled apart. */
 TP_INLINE int32_t estimate(best_first *run, tp_point at, bool plain) {
     return plain ? tp_octile(tp_abs(at.x - run->guide.low.x), tp_abs(at.y - run->guide.low.y))
-                 : tp_goals_distance(&run->guide, at, INT32_MAX);
+                 : tp_goals_distance(&run->guide, at);
 }
 
 /* g fits 32 bits, since the budget bounds the number of moves. */
@@ -152,7 +152,7 @@ void tp_search_best_first(tp_search *search) {
     best_first run;
     run.search = search;
     choose_key(&run, options);
-    if (!tp_goals_begin(&run.guide, search->scratch, TP_BUFFER_TARGETS, search->goals,
+    if (!tp_goals_begin(&run.guide, &search->terrain, TP_BUFFER_TARGETS, search->goals,
                         heuristic_of(options))) {
         return;
     }
@@ -161,9 +161,9 @@ void tp_search_best_first(tp_search *search) {
                  !options->trace && !options->partial;
     tp_point from = options->from;
     uint64_t f = (uint64_t)estimate(&run, from, false) * run.h_weight;
-    bool ready = tp_cells_begin(&run.cells, search->scratch);
-    ready &= tp_frontier_begin(&run.open, search->scratch, f);
-    if (ready && tp_frontier_reserve(&run.open, 1) && (plain || mark_goals(search))) {
+    if (tp_cells_begin(&run.cells, search->scratch) &&
+        tp_frontier_begin(&run.open, search->scratch, f) && tp_frontier_reserve(&run.open, 1) &&
+        (plain || mark_goals(search))) {
         tp_cells_store(&run.cells, tp_cells_find(&run.cells, from),
                        tp_cell_tag(from) | tp_open_value(0, 0));
         tp_frontier_push(&run.open, run.rising, f, item_for(&run, from, 0));
@@ -173,6 +173,5 @@ void tp_search_best_first(tp_search *search) {
             give_route(&run, search->closest.at);
         }
     }
-    tp_frontier_end(&run.open);
     tp_cells_end(&run.cells);
 }

@@ -1,7 +1,5 @@
 #include "lib/search/buckets.h"
 
-#include <string.h>
-
 bool tp_buckets_begin(tp_buckets *queue, tp_scratch *scratch, uint64_t rank) {
     *queue = (tp_buckets){.scratch = scratch, .rank = rank};
     queue->tops = tp_scratch_buffer(scratch, TP_BUFFER_BUCKETS, TP_BUCKETS * sizeof *queue->tops);
@@ -17,12 +15,4 @@ bool tp_buckets_grow(tp_buckets *queue, uint32_t more) {
             (uint32_t)(queue->scratch->buffers[TP_BUFFER_QUEUE].capacity / sizeof *entries);
     }
     return entries != NULL;
-}
-
-void tp_buckets_end(tp_buckets *queue) {
-    for (size_t word = 0; !tp_buckets_empty(queue) && word < TP_BUCKETS / 64; word++) {
-        if (queue->in_use[word]) {
-            memset(&queue->tops[word * 64], 0, 64 * sizeof *queue->tops);
-        }
-    }
 }

@@ -14,17 +14,16 @@ typedef struct tp_bucket_entry {
 
 typedef struct tp_buckets {
     tp_scratch *scratch;
-    uint32_t *tops; /* all 0 between searches */
+    uint32_t *tops; /* meaningless where not in use, so never cleared */
     tp_bucket_entry *entries;
     uint32_t pushed, popped, capacity;
     uint64_t rank;
     uint64_t in_use[TP_BUCKETS / 64];
 } tp_buckets;
 
-/* These two return false without memory. tp_buckets_end() is needed either way. */
+/* These two return false without memory. */
 bool tp_buckets_begin(tp_buckets *queue, tp_scratch *scratch, uint64_t rank);
 bool tp_buckets_grow(tp_buckets *queue, uint32_t more);
-void tp_buckets_end(tp_buckets *queue);
 
 static inline bool tp_buckets_reserve(tp_buckets *queue, uint32_t more) {
     return !TP_RARELY(queue->pushed + more >= queue->capacity) || tp_buckets_grow(queue, more);
@@ -38,9 +37,11 @@ TP_INLINE void tp_buckets_push(tp_buckets *queue, uint64_t rank, uint64_t item) 
     uint32_t bucket = rank % TP_BUCKETS;
     uint32_t entry = ++queue->pushed;
     queue->entries[entry].item = item;
-    queue->entries[entry].next = queue->tops[bucket];
+    uint64_t *in_use = &queue->in_use[bucket / 64];
+    queue->entries[entry].next =
+        queue->tops[bucket] & (0 - (uint32_t)tp_has_bit(*in_use, (int32_t)bucket));
+    *in_use |= tp_bit((int32_t)bucket);
     queue->tops[bucket] = entry;
-    queue->in_use[bucket / 64] |= tp_bit((int32_t)bucket);
 }
 
 /* The queue must not be empty. */
@@ -52,6 +53,10 @@ TP_INLINE uint64_t tp_buckets_lowest(const tp_buckets *queue) {
         ahead = queue->in_use[rank % TP_BUCKETS / 64];
     }
     return rank + (uint64_t)tp_lowest_bit(ahead);
+}
+
+static inline bool tp_buckets_has_current(const tp_buckets *queue) {
+    return (queue->in_use[queue->rank % TP_BUCKETS / 64] >> (queue->rank % 64)) & 1;
 }
 
 /* Takes the newest item of the current rank, which must have one. */

@@ -5,7 +5,7 @@ enum { FEWEST_BITS = 11, MOST_BITS_TO_START = 16, SPARE_BITS = 2, REHASH_WORK = 
 
 typedef struct moved_cell {
     uint64_t cell;
-    uint32_t tie;
+    uint32_t parent;
 } moved_cell;
 
 /* Takes buffers for a table of 2^bits, leaving the present table usable if that fails. */
@@ -14,12 +14,12 @@ static bool take_buffers(tp_cells *table, int32_t bits) {
     tp_scratch *scratch = table->scratch;
     uint64_t *cells = tp_scratch_buffer(scratch, TP_BUFFER_CELLS, size * sizeof *cells);
     table->cells = cells ? cells : table->cells;
-    uint32_t *ties = tp_scratch_buffer(scratch, TP_BUFFER_TIES, size * sizeof *ties);
-    table->ties = ties ? ties : table->ties;
+    uint32_t *parents = tp_scratch_buffer(scratch, TP_BUFFER_PARENTS, size * sizeof *parents);
+    table->parents = parents ? parents : table->parents;
     uint32_t *used =
         tp_scratch_buffer(scratch, TP_BUFFER_CELLS_USED, (size >> SPARE_BITS) * sizeof *used);
     table->used = used ? used : table->used;
-    return cells && ties && used;
+    return cells && parents && used;
 }
 
 static void set_size(tp_cells *table, int32_t bits) {
@@ -47,14 +47,14 @@ bool tp_cells_grow(tp_cells *table) {
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = table->used[i];
-        moved[i] = (moved_cell){table->cells[slot], table->ties[slot]};
+        moved[i] = (moved_cell){table->cells[slot], table->parents[slot]};
         table->cells[slot] = 0;
     }
     set_size(table, bits);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = tp_cells_find(table, tp_cell_point(moved[i].cell));
         tp_cells_store(table, slot, moved[i].cell);
-        table->ties[slot] = moved[i].tie;
+        table->parents[slot] = moved[i].parent;
     }
     tp_scratch_spend(table->scratch, (uint64_t)count * REHASH_WORK);
     return true;

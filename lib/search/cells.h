@@ -15,8 +15,8 @@
 typedef struct tp_cells {
     tp_scratch *scratch;
     uint64_t *cells;
-    uint32_t *ties; /* a second word for each cell, never cleared */
-    uint32_t *used; /* the slots to clear */
+    uint32_t *parents; /* a second word for each cell, never cleared */
+    uint32_t *used;    /* the slots to clear */
     uint32_t count, capacity;
     uint32_t mask, row_stride, probe_stride;
     int32_t bits;

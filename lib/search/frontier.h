@@ -22,10 +22,6 @@ static inline bool tp_frontier_begin(tp_frontier *open, tp_scratch *scratch, uin
     return tp_buckets_begin(&open->later, scratch, rank);
 }
 
-static inline void tp_frontier_end(tp_frontier *open) {
-    tp_buckets_end(&open->later);
-}
-
 /* Makes room for `more` pushes, and for any rank's items to become current. */
 static inline bool tp_frontier_reserve(tp_frontier *open, uint32_t more) {
     uint32_t needed = open->current_count + open->later.pushed - open->later.popped + more + 2;
@@ -74,7 +70,7 @@ TP_INLINE bool tp_frontier_pop(tp_frontier *open, bool rising, uint64_t *item,
             return false;
         }
         open->later.rank = tp_buckets_lowest(&open->later);
-        while (open->later.tops[open->later.rank % TP_BUCKETS]) {
+        while (tp_buckets_has_current(&open->later)) {
             uint64_t waiting = tp_buckets_pop(&open->later);
             if (is_live(context, waiting)) {
                 tp_frontier_lift(items, ++open->current_count, waiting);

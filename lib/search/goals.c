@@ -1,156 +1,163 @@
-/* A k-d tree. The octile and Manhattan distances are each the largest difference between a few
- * linear measures of two points, so the tree is built over those measures. Its boxes then fit even
- * a long line of goals that are all equally far away. */
+/* A tree of squares over the map, grown where the search goes. Each square lists the goals that can
+ * be the nearest somewhere in it, sifted from its parent's list. Unlike a tree over the goals, this
+ * is not slowed by many that are almost equally far, such as a ring or a long line of them. */
 #include "lib/search/goals.h"
 
-enum { MEASURES = 4, LEAF_GOALS = 8, EUCLIDEAN_SCALE = 98, BUILD_WORK = 100 };
+#include <string.h>
 
-typedef struct tp_goal {
-    int32_t measures[MEASURES];
-} tp_goal;
+enum { FEW_GOALS = 8, SPLIT_SHIFT = 2, PARTS = 16, CORNERS = 4 };
+enum { EUCLIDEAN_SCALE = 98, SIFTING_COST = 10 };
 
-/* Box n holds a range of goals, and boxes 2n and 2n + 1 hold its halves. */
-typedef struct tp_goal_box {
-    tp_goal low, high;
-} tp_goal_box;
+typedef struct square {
+    uint32_t parts[PARTS]; /* where each starts in the buffer, in words; 0 until it is made */
+    uint32_t count;
+    tp_point goals[];
+} square;
 
-static inline tp_goal measure(tp_point at, tp_heuristic metric) {
-    int32_t x = at.x;
-    int32_t y = at.y;
-    if (metric == TP_HEURISTIC_OCTILE) {
-        return (tp_goal){{10 * x + 4 * y, 10 * x - 4 * y, 4 * x + 10 * y, 4 * x - 10 * y}};
-    }
-    return metric == TP_HEURISTIC_MANHATTAN ? (tp_goal){{10 * (x + y), 10 * (x - y), 0, 0}}
-                                            : (tp_goal){{x, y, 0, 0}};
+static square *square_at(const tp_goals *goals, size_t word) {
+    return (square *)((uint32_t *)goals->scratch->buffers[goals->buffer].data + word);
 }
 
-/* Moves the lower half of the goals, by one measure, before the rest. */
-static void split_at_median(tp_goal *items, int32_t count, int by) {
-    int32_t median = count / 2;
-    for (int32_t first = 0, last = count - 1; first < last;) {
-        int32_t pivot = items[median].measures[by];
-        int32_t i = first;
-        int32_t j = last;
-        while (i <= j) {
-            while (items[i].measures[by] < pivot) {
-                i++;
-            }
-            while (items[j].measures[by] > pivot) {
-                j--;
-            }
-            if (i <= j) {
-                tp_goal swapped = items[i];
-                items[i++] = items[j];
-                items[j--] = swapped;
-            }
-        }
-        first = j < median ? i : first;
-        last = median < i ? j : last;
-    }
+static size_t words_for(uint32_t count) {
+    return (sizeof(square) + count * sizeof(tp_point)) / sizeof(uint32_t);
 }
 
-static void build(tp_goal_box *boxes, size_t node, tp_goal *items, int32_t count) {
-    tp_goal_box box = {items[0], items[0]};
-    for (int32_t i = 1; i < count; i++) {
-        for (int m = 0; m < MEASURES; m++) {
-            box.low.measures[m] = tp_min(box.low.measures[m], items[i].measures[m]);
-            box.high.measures[m] = tp_max(box.high.measures[m], items[i].measures[m]);
-        }
+/* An empty square at the end of the buffer, which may move. */
+static square *begin_square(const tp_goals *goals, uint32_t most) {
+    size_t bytes = (goals->words_used + words_for(most)) * sizeof(uint32_t);
+    if (!tp_scratch_buffer(goals->scratch, goals->buffer, bytes)) {
+        return NULL;
     }
-    boxes[node] = box;
-    if (count <= LEAF_GOALS) {
-        return;
-    }
-    int widest = 0;
-    for (int m = 1; m < MEASURES; m++) {
-        if (box.high.measures[m] - box.low.measures[m] >
-            box.high.measures[widest] - box.low.measures[widest]) {
-            widest = m;
-        }
-    }
-    split_at_median(items, count, widest);
-    build(boxes, 2 * node, items, count / 2);
-    build(boxes, 2 * node + 1, items + count / 2, count - count / 2);
+    return memset(square_at(goals, goals->words_used), 0, sizeof(square));
 }
 
-bool tp_goals_begin(tp_goals *goals, tp_scratch *scratch, tp_buffer_id buffer, tp_points points,
-                    tp_heuristic metric) {
-    *goals = (tp_goals){
-        .metric = metric, .count = points.count, .low = *points.points, .high = *points.points};
+bool tp_goals_begin(tp_goals *goals, const tp_terrain *terrain, tp_buffer_id buffer,
+                    tp_points points, tp_heuristic metric) {
+    *goals = (tp_goals){.metric = metric,
+                        .count = points.count,
+                        .low = *points.points,
+                        .high = *points.points,
+                        .scratch = terrain->scratch,
+                        .buffer = buffer,
+                        .root_shift = (TP_CHUNK_SHIFT + terrain->map->levels + 1) & ~1};
     if (metric == TP_HEURISTIC_ZERO || (points.count == 1 && metric != TP_HEURISTIC_EUCLIDEAN)) {
         return true;
     }
-    size_t boxes = 4 * (points.count / LEAF_GOALS + 1);
-    goals->items = tp_scratch_buffer(scratch, buffer,
-                                     points.count * sizeof(tp_goal) + boxes * sizeof(tp_goal_box));
-    if (!goals->items) {
+    square *root = begin_square(goals, points.count);
+    if (!root) {
         return false;
     }
-    goals->boxes = (tp_goal_box *)(goals->items + points.count);
     for (uint32_t i = 0; i < points.count; i++) {
         tp_point at = points.points[i];
-        goals->items[i] = measure(at, metric);
+        root->goals[root->count++] = at;
         goals->low = (tp_point){tp_min(goals->low.x, at.x), tp_min(goals->low.y, at.y)};
         goals->high = (tp_point){tp_max(goals->high.x, at.x), tp_max(goals->high.y, at.y)};
     }
-    build(goals->boxes, 1, goals->items, (int32_t)points.count);
-    tp_scratch_spend(scratch, (uint64_t)points.count * BUILD_WORK);
+    goals->words_used = words_for(points.count);
     return true;
 }
 
-/* The distance from a point to a box, squared if `round`. */
-TP_INLINE int64_t gap(const tp_goal *from, const tp_goal *low, const tp_goal *high, bool round) {
-    int64_t total = 0;
-    int32_t widest = 0;
-    for (int m = 0; m < (round ? 2 : MEASURES); m++) {
-        int32_t own = from->measures[m];
-        int32_t apart = tp_max(tp_max(low->measures[m] - own, own - high->measures[m]), 0);
-        total += (int64_t)apart * apart;
-        widest = tp_max(widest, apart);
+/* Euclidean distances stay squared until the end. */
+TP_INLINE int64_t distance(tp_point at, tp_point goal, tp_heuristic metric) {
+    int32_t dx = tp_abs(at.x - goal.x);
+    int32_t dy = tp_abs(at.y - goal.y);
+    if (metric == TP_HEURISTIC_EUCLIDEAN) {
+        return (int64_t)dx * dx + (int64_t)dy * dy;
     }
-    return round ? total : widest;
+    return metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);
 }
 
-typedef struct branch {
-    uint32_t node, first, count;
-    int64_t gap;
-} branch;
-
-TP_INLINE int64_t nearest(tp_goals *goals, tp_goal from, int64_t best, bool round) {
-    branch waiting[32];
-    waiting[0] = (branch){1, 0, goals->count, 0};
-    uint32_t looked_at = 0;
-    for (int depth = 1; depth > 0;) {
-        branch here = waiting[--depth];
-        while (here.gap < best && here.count > LEAF_GOALS) {
-            const tp_goal_box *halves = &goals->boxes[(size_t)here.node * 2];
-            uint32_t half = here.count / 2;
-            branch low = {2 * here.node, here.first, half,
-                          gap(&from, &halves[0].low, &halves[0].high, round)};
-            branch high = {2 * here.node + 1, here.first + half, here.count - half,
-                           gap(&from, &halves[1].low, &halves[1].high, round)};
-            waiting[depth++] = low.gap <= high.gap ? high : low;
-            here = low.gap <= high.gap ? low : high;
-            looked_at += 2;
-        }
-        if (here.gap < best) {
-            for (const tp_goal *goal = &goals->items[here.first];
-                 goal < &goals->items[here.first + here.count]; goal++) {
-                int64_t distance = gap(&from, goal, goal, round);
-                best = distance < best ? distance : best;
-            }
-            looked_at += here.count;
-        }
+TP_INLINE int64_t nearest(const square *area, tp_point at, tp_heuristic metric, tp_point *found) {
+    int64_t best = INT64_MAX;
+    uint32_t place = 0;
+    for (uint32_t i = 0; i < area->count; i++) {
+        int64_t apart = distance(at, area->goals[i], metric);
+        place = apart < best ? i : place;
+        best = apart < best ? apart : best;
     }
-    goals->looked_at += looked_at;
+    *found = area->goals[place];
     return best;
 }
 
-int32_t tp_goals_search(tp_goals *goals, tp_point at, int32_t limit) {
-    tp_goal from = measure(at, goals->metric);
-    if (goals->metric != TP_HEURISTIC_EUCLIDEAN) {
-        return (int32_t)nearest(goals, from, limit, false);
+/* Values at the corners such that a rival no farther at all four is no farther anywhere between.
+ * Two squared distances differ by a plane, so they serve as they are. The other distances are made
+ * of planes, and lie above the one that holds in the middle. */
+TP_INLINE void lower_bounds(int64_t bounds[CORNERS], const tp_point corners[CORNERS], tp_point goal,
+                            tp_heuristic metric) {
+    int32_t dx = (corners[0].x + corners[3].x) / 2 - goal.x;
+    int32_t dy = (corners[0].y + corners[3].y) / 2 - goal.y;
+    bool wide = tp_abs(dx) >= tp_abs(dy);
+    int32_t slope_x = metric == TP_HEURISTIC_OCTILE && !wide ? 4 : 10;
+    int32_t slope_y = metric == TP_HEURISTIC_OCTILE && wide ? 4 : 10;
+    slope_x = dx < 0 ? -slope_x : slope_x;
+    slope_y = dy < 0 ? -slope_y : slope_y;
+    for (int i = 0; i < CORNERS; i++) {
+        bounds[i] = metric == TP_HEURISTIC_EUCLIDEAN
+                        ? distance(corners[i], goal, metric)
+                        : slope_x * (corners[i].x - goal.x) + slope_y * (corners[i].y - goal.y);
     }
-    int64_t squared = nearest(goals, from, INT64_MAX, true);
-    return (int32_t)tp_square_root((uint64_t)squared * EUCLIDEAN_SCALE);
+}
+
+/* Keeps the goal nearest each corner, and the goals that none of those beats everywhere. */
+TP_INLINE void sift(square *part, const square *whole, tp_point low, int32_t side,
+                    tp_heuristic metric) {
+    tp_point high = {low.x + side - 1, low.y + side - 1};
+    const tp_point corners[CORNERS] = {low, {high.x, low.y}, {low.x, high.y}, high};
+    int64_t rivals[CORNERS][CORNERS];
+    for (int i = 0; i < CORNERS; i++) {
+        nearest(whole, corners[i], metric, &part->goals[i]);
+        for (int corner = 0; corner < CORNERS; corner++) {
+            rivals[i][corner] = distance(corners[corner], part->goals[i], metric);
+        }
+    }
+    uint32_t count = CORNERS;
+    for (uint32_t i = 0; i < whole->count; i++) {
+        int64_t bounds[CORNERS];
+        lower_bounds(bounds, corners, whole->goals[i], metric);
+        int64_t survives = -1;
+        for (int rival = 0; rival < CORNERS; rival++) {
+            const int64_t *theirs = rivals[rival];
+            survives &= (bounds[0] - theirs[0]) | (bounds[1] - theirs[1]) |
+                        (bounds[2] - theirs[2]) | (bounds[3] - theirs[3]);
+        }
+        part->goals[count] = whole->goals[i];
+        count += survives < 0;
+    }
+    part->count = count;
+}
+
+TP_INLINE int64_t look_up(tp_goals *goals, tp_point at, tp_heuristic metric) {
+    size_t word = 0;
+    for (int32_t shift = goals->root_shift - SPLIT_SHIFT;
+         shift > 0 && square_at(goals, word)->count > FEW_GOALS; shift -= SPLIT_SHIFT) {
+        int32_t index = ((at.y >> shift) & 3) * 4 + ((at.x >> shift) & 3);
+        if (!square_at(goals, word)->parts[index]) {
+            square *part = begin_square(goals, square_at(goals, word)->count + CORNERS);
+            if (!part) {
+                break;
+            }
+            square *whole = square_at(goals, word);
+            sift(part, whole, (tp_point){at.x >> shift << shift, at.y >> shift << shift},
+                 1 << shift, metric);
+            whole->parts[index] = (uint32_t)goals->words_used;
+            goals->words_used += words_for(part->count);
+            goals->looked_at += whole->count * SIFTING_COST;
+        }
+        word = square_at(goals, word)->parts[index];
+    }
+    tp_point found;
+    goals->looked_at += square_at(goals, word)->count;
+    return nearest(square_at(goals, word), at, metric, &found);
+}
+
+int32_t tp_goals_search(tp_goals *goals, tp_point at) {
+    int32_t last = (1 << goals->root_shift) - 1;
+    at = (tp_point){tp_min(tp_max(at.x, 0), last), tp_min(tp_max(at.y, 0), last)};
+    if (goals->metric == TP_HEURISTIC_EUCLIDEAN) {
+        int64_t squared = look_up(goals, at, TP_HEURISTIC_EUCLIDEAN);
+        return (int32_t)tp_square_root((uint64_t)squared * EUCLIDEAN_SCALE);
+    }
+    return (int32_t)(goals->metric == TP_HEURISTIC_OCTILE
+                         ? look_up(goals, at, TP_HEURISTIC_OCTILE)
+                         : look_up(goals, at, TP_HEURISTIC_MANHATTAN));
 }

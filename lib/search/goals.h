@@ -9,25 +9,27 @@ typedef struct tp_goals {
     tp_heuristic metric; /* never the default */
     uint32_t count;
     tp_point low, high; /* the bounding box */
-    struct tp_goal *items;
-    struct tp_goal_box *boxes;
-    uint32_t looked_at; /* goals and boxes since this was last cleared: a measure of work */
+    tp_scratch *scratch;
+    tp_buffer_id buffer;
+    int32_t root_shift;
+    size_t words_used;
+    uint32_t looked_at; /* since this was last cleared: a measure of work, in goals */
 } tp_goals;
 
-/* There is at least one point. False without memory. */
-bool tp_goals_begin(tp_goals *goals, tp_scratch *scratch, tp_buffer_id buffer, tp_points points,
-                    tp_heuristic metric);
+/* There is at least one point, and they outlive `goals`. False without memory. */
+bool tp_goals_begin(tp_goals *goals, const tp_terrain *terrain, tp_buffer_id buffer,
+                    tp_points points, tp_heuristic metric);
 
-/* Exact when it is below `limit`, and otherwise at least that. */
-int32_t tp_goals_search(tp_goals *goals, tp_point at, int32_t limit);
+int32_t tp_goals_search(tp_goals *goals, tp_point at);
 
-TP_INLINE int32_t tp_goals_distance(tp_goals *goals, tp_point at, int32_t limit) {
+/* Exact for every position of the map. */
+TP_INLINE int32_t tp_goals_distance(tp_goals *goals, tp_point at) {
     if (goals->count == 1 && goals->metric <= TP_HEURISTIC_MANHATTAN) {
         int32_t dx = tp_abs(at.x - goals->low.x);
         int32_t dy = tp_abs(at.y - goals->low.y);
         return goals->metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);
     }
-    return goals->metric == TP_HEURISTIC_ZERO ? 0 : tp_goals_search(goals, at, limit);
+    return goals->metric == TP_HEURISTIC_ZERO ? 0 : tp_goals_search(goals, at);
 }
 
 static inline uint32_t tp_goals_take_work(tp_goals *goals) {

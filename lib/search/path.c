@@ -76,7 +76,7 @@ static void answer(tp_search *search) {
         return;
     }
     result->reason = judge_goals(search);
-    if (options->partial ? !tp_goals_begin(&search->nearness, search->scratch, TP_BUFFER_GOALS,
+    if (options->partial ? !tp_goals_begin(&search->nearness, &search->terrain, TP_BUFFER_GOALS,
                                            search->goals, TP_HEURISTIC_OCTILE)
                          : result->reason != TP_REASON_NO_ROUTE) {
         return;
@@ -106,7 +106,7 @@ tp_error tp_path(const tp_map *map, tp_scratch *scratch, const tp_path_options *
                         .result = result,
                         .scratch = scratch,
                         .goals = goals_of(options),
-                        .closest = {.distance = INT32_MAX - 1}};
+                        .closest = {.distance = INT32_MAX}};
     tp_scratch_spend(scratch, QUERY_WORK);
     if (tp_terrain_begin(&search.terrain, map, scratch, &options->movement,
                          (tp_points){&options->from, 1}, search.goals)) {

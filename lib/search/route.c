@@ -8,7 +8,7 @@ typedef struct run {
 
 bool tp_search_consider(tp_search *search, tp_point at, int64_t g) {
     tp_closest *best = &search->closest;
-    int32_t distance = tp_goals_distance(&search->nearness, at, best->distance + 1);
+    int32_t distance = tp_goals_distance(&search->nearness, at);
     bool closer = distance != best->distance ? distance < best->distance
                   : g != best->g             ? g < best->g
                                              : tp_place(at) < tp_place(best->at);

@@ -3,48 +3,69 @@
 
 enum { PRUNING_TICKS = 10 };
 
-/* The rays from a sweep's origin, as bits of a piece. */
-#define RAY_ALONG_X ((uint64_t)1)
-#define RAY_ALONG_Y ((uint64_t)1 << TP_PIECE)
-
-static void sweep_plain(tp_jumper *run, const tp_scan *scan, int32_t a, uint64_t skipped) {
-    tp_sweep(run, scan, a, skipped, true);
+static void sweep_any(tp_jumper *run, const tp_scan *scan, int32_t a, uint32_t skipped) {
+    tp_sweep(run, scan, a, skipped, false);
 }
 
-static void sweep_any(tp_jumper *run, const tp_scan *scan, int32_t a, uint64_t skipped) {
-    tp_sweep(run, scan, a, skipped, false);
+TP_INLINE void sweep_heading(tp_jumper *run, tp_point at, uint64_t g, int32_t back, int32_t heading,
+                             int32_t a, uint32_t skipped) {
+    tp_scan scan = tp_scan_from(at, g, back, heading, 1);
+    tp_sweep(run, &scan, a, skipped, true);
+}
+
+/* Each heading is compiled apart, so that mirroring costs nothing. */
+TP_INLINE void sweep_plain(tp_jumper *run, tp_point at, uint64_t g, int32_t back, int32_t heading,
+                           int32_t a, uint32_t skipped) {
+    if (heading == 0) {
+        sweep_heading(run, at, g, back, 0, a, skipped);
+    } else if (heading == 1) {
+        sweep_heading(run, at, g, back, 1, a, skipped);
+    } else if (heading == 2) {
+        sweep_heading(run, at, g, back, 2, a, skipped);
+    } else {
+        sweep_heading(run, at, g, back, 3, a, skipped);
+    }
+}
+
+static void sweep_plain_rarely(tp_jumper *run, tp_point at, uint64_t g, int32_t back,
+                               int32_t heading, int32_t a, uint32_t skipped) {
+    sweep_plain(run, at, g, back, heading, a, skipped);
 }
 
 /* On even ground with strict diagonals, a node reached by a ray has a wall ending on one side or
  * both. The sweep round that wall's end takes in the ray ahead and the ray to that side. */
 TP_INLINE void expand_corner(tp_jumper *run, tp_point at, uint64_t g, int32_t back, uint32_t around,
                              bool plain) {
-    /* By the move back: where the sides are in `around`, what lies behind each, and the headings.
-     */
-    static const struct {
-        uint8_t side[2], behind[2], heading[2];
-    } corners[4] = {[TP_UP] = {{3, 5}, {0, 2}, {1, 0}},
-                    [TP_LEFT] = {{1, 7}, {0, 6}, {2, 0}},
-                    [TP_RIGHT] = {{1, 7}, {2, 8}, {3, 1}},
-                    [TP_DOWN] = {{3, 5}, {6, 8}, {3, 2}}};
-    uint32_t first = (around >> corners[back].side[0]) & ~(around >> corners[back].behind[0]) & 1;
-    uint32_t second = (around >> corners[back].side[1]) & ~(around >> corners[back].behind[1]) & 1;
-    int32_t cost = plain ? 1 : tp_terrain_cost(&run->search->terrain, at);
-    uint64_t skipped = 0;
-    for (uint32_t side = !first;; side = 1) {
-        tp_scan scan = tp_scan_from(at, g, back, corners[back].heading[side], cost);
-        (plain ? sweep_plain : sweep_any)(run, &scan, 0, skipped);
-        if (side || !second) {
-            return;
+    /* By the move back and the side: the bits of `around` beside the node and behind that. */
+    static const struct corner {
+        uint16_t beside, both;
+        uint16_t heading, axis;
+    } corners[4][2] = {[TP_UP] = {{0010, 0011, 1, 1}, {0040, 0044, 0, 1}},
+                       [TP_LEFT] = {{0002, 0003, 2, 0}, {0200, 0300, 0, 0}},
+                       [TP_RIGHT] = {{0002, 0006, 3, 0}, {0200, 0600, 1, 0}},
+                       [TP_DOWN] = {{0010, 0110, 3, 1}, {0040, 0440, 2, 1}}};
+    const struct corner *sides = corners[back];
+    bool first = (around & sides[0].both) == sides[0].beside;
+    bool second = (around & sides[1].both) == sides[1].beside;
+    if (plain) {
+        sweep_plain(run, at, g, back, sides[second].heading, 0, 0);
+        if (first & second) {
+            sweep_plain_rarely(run, at, g, back, sides[0].heading, 0, 1U << sides[0].axis);
         }
-        skipped = back == TP_LEFT || back == TP_RIGHT ? RAY_ALONG_X : RAY_ALONG_Y;
+        return;
+    }
+    int32_t cost = tp_terrain_cost(&run->search->terrain, at);
+    tp_scan scan = tp_scan_from(at, g, back, sides[second].heading, cost);
+    sweep_any(run, &scan, 0, 0);
+    if (first & second) {
+        scan = tp_scan_from(at, g, back, sides[0].heading, cost);
+        sweep_any(run, &scan, 0, 1U << sides[0].axis);
     }
 }
 
 static void expand_plain_start(tp_jumper *run, tp_point at) {
     for (int32_t heading = 0; heading < 4; heading++) {
-        tp_scan scan = tp_scan_from(at, 0, 0, heading, 1);
-        sweep_plain(run, &scan, 0, heading == 0 || heading == 3 ? RAY_ALONG_X : RAY_ALONG_Y);
+        sweep_plain_rarely(run, at, 0, 0, heading, 0, heading == 0 || heading == 3 ? 1 : 2);
     }
 }
 
@@ -53,7 +74,6 @@ static void expand_plain_start(tp_jumper *run, tp_point at) {
 static void sweep_orthogonal(tp_jumper *run, tp_scan scan, int32_t move) {
     scan.lead[0] = move != TP_UP;
     scan.lead[1] = move == TP_UP;
-    scan.lead_back = tp_reverse_move(move);
     sweep_any(run, &scan, 1, 0);
 }
 
@@ -102,14 +122,17 @@ static void resume(tp_jumper *run, uint64_t item, bool plain) {
     const tp_paused *all = run->search->scratch->buffers[TP_BUFFER_PAUSED].data;
     tp_paused paused = all[item];
     const tp_scan *scan = &paused.scan;
+    tp_point at = tp_place_point(scan->parent);
     if (run->search->options->trace) {
-        tp_point at = tp_scan_point(scan, 0, scan->origin[0], scan->origin[1]);
         tp_trace_take(run->search, at, (int64_t)scan->g, tp_jump_estimate(run, at, false));
     }
     if (paused.lanes) {
-        tp_run_beam(run, scan, paused.axis, paused.along, paused.first_lane, paused.lanes, false);
+        tp_resume_beam(run, &paused);
+    } else if (plain) {
+        sweep_plain_rarely(run, at, scan->g, (int32_t)(scan->parent >> TP_PLACE_BITS),
+                           scan->heading, paused.along, 0);
     } else {
-        (plain ? sweep_plain : sweep_any)(run, scan, paused.along, 0);
+        sweep_any(run, scan, paused.along, 0);
     }
 }
 
@@ -166,24 +189,19 @@ TP_INLINE tp_status take_steps(tp_jumper *run, uint64_t *target_g, bool plain) {
     return *target_g == UINT64_MAX ? TP_STATUS_UNREACHABLE : TP_STATUS_FOUND;
 }
 
-static tp_point step_back(tp_search *search, tp_point at, int32_t back, int32_t count,
-                          int32_t cost) {
-    tp_point step = tp_moves[back];
-    tp_route_step_back(search, step, count, tp_move_cost(back) * cost);
-    return (tp_point){at.x + step.x * count, at.y + step.y * count};
-}
-
 static void give_route(const tp_jumper *run, tp_point at) {
     tp_search *search = run->search;
     tp_route_begin(search, at);
     while (!tp_same_point(at, search->options->from)) {
         uint32_t slot = tp_cells_find(&run->cells, at);
-        uint32_t tie = run->cells.ties[slot];
+        uint32_t parent = run->cells.parents[slot];
+        int32_t back = (int32_t)(run->cells.cells[slot] & TP_JUMP_BACK_MASK);
         int32_t cost = tp_terrain_cost(&search->terrain, at);
-        at = step_back(search, at, (int32_t)(run->cells.cells[slot] & TP_JUMP_BACK_MASK),
-                       tp_run_length(tie >> (TP_RUN_ORDER_BITS + 3)), cost);
-        at = step_back(search, at, (int32_t)(tie >> TP_RUN_ORDER_BITS) & TP_JUMP_BACK_MASK,
-                       tp_run_length(tie), cost);
+        tp_arrival way = tp_arrival_at(at, back, parent, search->terrain.diagonal);
+        tp_route_step_back(search, tp_moves[back], way.b, tp_move_cost(back) * cost);
+        tp_route_step_back(search, tp_moves[way.lead_back], way.a,
+                           tp_move_cost(way.lead_back) * cost);
+        at = tp_place_point(parent);
     }
     tp_route_finish(search);
 }
@@ -222,15 +240,14 @@ tp_status tp_jump_search(tp_search *search, tp_points targets) {
         terrain->diagonal == TP_DIAGONAL_NEVER ? TP_HEURISTIC_MANHATTAN : TP_HEURISTIC_OCTILE;
     /* Scans look out for a lone target themselves, which leaves the map's index true. */
     tp_points marked = {targets.points, targets.count > 1 ? targets.count : 0};
-    if (!tp_goals_begin(&run.guide, search->scratch, TP_BUFFER_TARGETS, targets, metric) ||
+    if (!tp_goals_begin(&run.guide, terrain, TP_BUFFER_TARGETS, targets, metric) ||
         !tp_ground_begin(&run.ground, terrain, marked)) {
         return TP_STATUS_EXHAUSTED;
     }
     uint64_t f = (uint64_t)tp_jump_estimate(&run, search->options->from, false);
-    bool ready = tp_cells_begin(&run.cells, search->scratch);
-    ready &= tp_buckets_begin(&run.queue, search->scratch, f / 2);
+    bool ready = tp_cells_begin(&run.cells, search->scratch) &&
+                 tp_buckets_begin(&run.queue, search->scratch, f / 2);
     tp_status status = ready ? search_from_start(&run, targets) : TP_STATUS_EXHAUSTED;
-    tp_buckets_end(&run.queue);
     tp_cells_end(&run.cells);
     return status;
 }

@@ -3,7 +3,7 @@
  * Tracing back orthogonals first is going forward diagonals first, so that path turns only at jump
  * points. Each arrival at one is a *lead* of `a` steps, diagonal unless that is forbidden, and then
  * a *ray* of `b` straight steps. Among arrivals of equal cost, a node keeps the one whose steps
- * back come first in move order: see tp_jump_tie(). Where costs vary, every rough position is a
+ * back come first in move order: see tp_break_tie(). Where costs vary, every rough position is a
  * jump point, and the search there is A* with pruning. */
 #ifndef TP_SEARCH_SHORTEST_JUMP_H
 #define TP_SEARCH_SHORTEST_JUMP_H

@@ -25,34 +25,40 @@ typedef struct tp_jumper {
     tp_buckets queue;
 } tp_jumper;
 
-enum {
-    TP_RUN_BITS = 12,
-    TP_RUN_MASK = (1 << TP_RUN_BITS) - 1,
-    TP_RUN_ORDER_BITS = TP_RUN_BITS + 1
-};
-
-/* Orders runs of one move back by their length and the move after them. A run that ends in an
- * earlier move beats any that goes on, and one that ends in a later move loses to them. */
-TP_INLINE uint32_t tp_run_order(int32_t back, int32_t length, int32_t next_back) {
-    return (uint32_t)length ^ (next_back >= back ? (1U << TP_RUN_ORDER_BITS) - 1 : 0);
+/* A node's second word names its parent, and the move back from that. */
+static inline uint32_t tp_parent_word(tp_point at, int32_t back) {
+    return (uint32_t)back << TP_PLACE_BITS | tp_place(at);
 }
 
-static inline int32_t tp_run_length(uint32_t order) {
-    return (int32_t)((tp_has_bit(order, TP_RUN_BITS) ? ~order : order) & TP_RUN_MASK);
+/* The way back from a node to its parent: `b` steps `back`, then `a` steps `lead_back`. */
+typedef struct tp_arrival {
+    int32_t b, lead_back, a;
+} tp_arrival;
+
+TP_INLINE tp_arrival tp_arrival_at(tp_point at, int32_t back, uint32_t parent_word,
+                                   tp_diagonal diagonal) {
+    tp_point parent = tp_place_point(parent_word);
+    int32_t dx = tp_abs(parent.x - at.x);
+    int32_t dy = tp_abs(parent.y - at.y);
+    if (back >= TP_FIRST_DIAGONAL) {
+        return (tp_arrival){dx, back, 0};
+    }
+    if (diagonal != TP_DIAGONAL_NEVER) {
+        int32_t lead_back = TP_FIRST_DIAGONAL + (parent.x > at.x) + 2 * (parent.y > at.y);
+        return (tp_arrival){tp_abs(dx - dy), lead_back, tp_min(dx, dy)};
+    }
+    return back == TP_LEFT || back == TP_RIGHT
+               ? (tp_arrival){dx, TP_DOWN, dy}
+               : (tp_arrival){dy, parent.x > at.x ? TP_RIGHT : TP_LEFT, dx};
 }
 
-/* Orders arrivals with equal values, lowest first, and leads back to the parent: `b` steps `back`,
- * then `a` steps `lead_back`. */
-TP_INLINE uint32_t tp_jump_tie(int32_t back, int32_t b, int32_t lead_back, int32_t a,
-                               int32_t parent_back) {
-    int32_t turn = a ? lead_back : parent_back;
-    return (tp_run_order(back, b, turn) << 3 | (uint32_t)turn) << TP_RUN_ORDER_BITS |
-           tp_run_order(turn, a, parent_back);
-}
+/* Of two arrivals with equal values, the parent word of the one that is first in move order. */
+uint32_t tp_break_tie(tp_point at, int32_t back, uint32_t one, uint32_t other,
+                      tp_diagonal diagonal);
 
 TP_INLINE int32_t tp_jump_estimate(tp_jumper *run, tp_point at, bool plain) {
     return plain ? tp_octile(tp_abs(at.x - run->guide.low.x), tp_abs(at.y - run->guide.low.y))
-                 : tp_goals_distance(&run->guide, at, INT32_MAX);
+                 : tp_goals_distance(&run->guide, at);
 }
 
 /* Every f is even, so its half serves as the rank. */
@@ -70,12 +76,12 @@ TP_INLINE void tp_jump_enqueue(tp_jumper *run, uint64_t f, uint64_t item) {
 
 /* Makes room for all that one piece of a scan can add. */
 TP_INLINE bool tp_jump_reserve(tp_jumper *run) {
-    enum { MOST_ADDED = TP_CHUNK + 8 };
+    enum { MOST_ADDED = 2 * TP_CHUNK + 8 };
     return tp_cells_reserve(&run->cells, MOST_ADDED) && tp_buckets_reserve(&run->queue, MOST_ADDED);
 }
 
 /* A node is queued again whenever its value improves, since its successors follow from that. */
-TP_INLINE void tp_jump_offer(tp_jumper *run, tp_point at, uint64_t g, int32_t back, uint32_t tie,
+TP_INLINE void tp_jump_offer(tp_jumper *run, tp_point at, uint64_t g, int32_t back, uint32_t parent,
                              bool plain) {
     enum { OFFER_TICKS = 2 };
     uint32_t slot = tp_cells_find(&run->cells, at);
@@ -86,11 +92,12 @@ TP_INLINE void tp_jump_offer(tp_jumper *run, tp_point at, uint64_t g, int32_t ba
         return;
     }
     if (TP_RARELY(value == old)) {
-        run->cells.ties[slot] = tie < run->cells.ties[slot] ? tie : run->cells.ties[slot];
+        run->cells.parents[slot] =
+            tp_break_tie(at, back, parent, run->cells.parents[slot], run->search->terrain.diagonal);
         return;
     }
     tp_cells_store(&run->cells, slot, tp_cell_tag(at) | value);
-    run->cells.ties[slot] = tie;
+    run->cells.parents[slot] = parent;
     int32_t h = tp_jump_estimate(run, at, plain);
     tp_jump_enqueue(run, g + (uint64_t)h, tp_cell_tag(at) | value);
     if (!plain && run->reports) {

@@ -68,7 +68,7 @@ static void add_square(hunt *run, square area) {
     }
     int32_t half = (1 << area.level) / 2;
     tp_point middle = tp_offset(area.corner, (tp_point){half, half});
-    int32_t distance = tp_goals_distance(&run->search->nearness, middle, INT32_MAX);
+    int32_t distance = tp_goals_distance(&run->search->nearness, middle);
     uint64_t nearest = (uint64_t)tp_max(distance - half * TP_DIAGONAL_COST, 0);
     uint64_t item = (uint64_t)(MAP_LEVEL - area.level) << TP_PLACE_BITS | tp_place(area.corner);
     tp_heap_push(&run->squares, (tp_pair){nearest, item});

@@ -1,9 +1,21 @@
 #include "lib/search/shortest/scans.h"
 
-void tp_offer_lead_end(tp_jumper *run, const tp_scan *scan, int32_t a) {
-    tp_jump_offer(run, tp_scan_point(scan, 0, scan->origin[0] + a, scan->origin[1] + a),
-                  tp_scan_g(scan, a, 0, false), scan->lead_back,
-                  tp_jump_tie(scan->lead_back, a, 0, 0, scan->parent_back), false);
+static void offer_diagonal_end(tp_jumper *run, const tp_scan *scan, int32_t a) {
+    int32_t x = scan->origin[0] + a;
+    int32_t y = scan->origin[1] + a;
+    tp_jump_offer(run, tp_scan_point(scan, 0, x, y), tp_scan_g(scan, 0, x, y),
+                  TP_FIRST_DIAGONAL + scan->heading, scan->parent, false);
+}
+
+void tp_end_lead(tp_jumper *run, const tp_scan *scan, const tp_ground_slot *slot, int32_t a) {
+    tp_point at = tp_scan_point(scan, 0, scan->origin[0] + a, scan->origin[1] + a);
+    const tp_window *window = &slot->lanes->ground.window;
+    if (tp_has_bit(window->open[(at.y & 63) + 1], at.x) &&
+        tp_has_bit(
+            tp_allowed_moves(tp_window_around(window, at.x, at.y), run->search->terrain.diagonal),
+            TP_FIRST_DIAGONAL + scan->heading)) {
+        offer_diagonal_end(run, scan, a);
+    }
 }
 
 void tp_pause(tp_jumper *run, uint64_t f, const tp_paused *paused) {
@@ -21,7 +33,8 @@ static int32_t gap(int32_t a, int32_t b, int32_t low, int32_t high) {
     return tp_max(0, tp_max(low - tp_max(a, b), tp_min(a, b) - high));
 }
 
-bool tp_pause_beam(tp_jumper *run, const tp_paused *beam) {
+/* No node that the beam can find has a lower f. */
+static uint64_t lowest_f(const tp_jumper *run, const tp_paused *beam) {
     const tp_scan *scan = &beam->scan;
     int32_t axis = beam->axis;
     int32_t nearest_lane = beam->first_lane + tp_lowest_bit(beam->lanes);
@@ -31,14 +44,32 @@ bool tp_pause_beam(tp_jumper *run, const tp_paused *beam) {
     int32_t dx = gap(near.x, far.x, run->guide.low.x, run->guide.high.x);
     int32_t dy = gap(near.y, far.y, run->guide.low.y, run->guide.high.y);
     int32_t h = run->guide.metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);
-    int32_t a = nearest_lane - scan->origin[1 - axis];
-    int32_t b = beam->along - scan->origin[axis] - a * scan->lead[axis];
-    uint64_t lowest_f = tp_scan_g(scan, a, b, false) + (uint64_t)h;
-    if (lowest_f <= tp_jump_f(run) + TP_PAUSE_SLACK && run->ground.ticks <= TP_LONGEST_TURN_TICKS) {
-        return false;
+    return tp_scan_g(scan, axis, beam->along, nearest_lane) + (uint64_t)h;
+}
+
+static void advance(tp_jumper *run, tp_paused *beam) {
+    beam->lanes = tp_cross_chunk(run, &beam->scan, beam->axis, beam->along, beam->first_lane,
+                                 beam->lanes, false);
+    beam->along += TP_CHUNK;
+}
+
+void tp_carry_beam(tp_jumper *run, tp_paused beam) {
+    while (beam.lanes) {
+        uint64_t f = lowest_f(run, &beam);
+        if (f > tp_jump_f(run) + TP_PAUSE_SLACK || run->ground.ticks > TP_LONGEST_TURN_TICKS) {
+            tp_pause(run, f, &beam);
+            return;
+        }
+        advance(run, &beam);
     }
-    tp_pause(run, lowest_f, beam);
-    return true;
+}
+
+void tp_resume_beam(tp_jumper *run, const tp_paused *beam) {
+    if (tp_jump_reserve(run)) {
+        tp_paused resumed = *beam;
+        advance(run, &resumed);
+        tp_carry_beam(run, resumed);
+    }
 }
 
 static bool passes(tp_jumper *run, const tp_scan *scan, int32_t axis, int32_t lane, int32_t first,
@@ -55,14 +86,15 @@ static bool passes(tp_jumper *run, const tp_scan *scan, int32_t axis, int32_t la
     return true;
 }
 
-void tp_try_target(tp_jumper *run, const tp_scan *scan, int32_t a) {
-    int32_t target[2] = {run->guide.low.x ^ scan->flip[0], run->guide.low.y ^ scan->flip[1]};
-    int32_t turn[2] = {scan->origin[0] + a * scan->lead[0], scan->origin[1] + a * scan->lead[1]};
+void tp_try_target(tp_jumper *run, tp_scan scan, int32_t a) {
+    int32_t target[2] = {tp_mirror(scan.heading, 0, run->guide.low.x),
+                         tp_mirror(scan.heading, 1, run->guide.low.y)};
+    int32_t turn[2] = {scan.origin[0] + a * scan.lead[0], scan.origin[1] + a * scan.lead[1]};
     int32_t axis = target[0] == turn[0];
     if (target[axis] == turn[axis]) {
-        tp_offer_lead_end(run, scan, a);
-    } else if (passes(run, scan, axis, turn[1 - axis], turn[axis] + 1, target[axis] - 1)) {
-        tp_offer_ray_end(run, scan, axis, target[axis], turn[1 - axis], false);
+        offer_diagonal_end(run, &scan, a);
+    } else if (passes(run, &scan, axis, turn[1 - axis], turn[axis] + 1, target[axis] - 1)) {
+        tp_offer_ray_end(run, &scan, axis, target[axis], turn[1 - axis], false);
     }
 }
 
@@ -71,15 +103,16 @@ static int32_t lead_length(const tp_scan *scan, const tp_ground_slot *slot, cons
     if (slot->lanes == &tp_closed_index.lanes) {
         return 0;
     }
-    if (scan->lead[0] != scan->lead[1]) {
+    if (!tp_scan_slants(scan)) {
         int32_t axis = scan->lead[1];
         uint64_t stops = tp_scan_lane(scan, slot->lanes, axis, at[1 - axis])->stops;
-        return tp_lowest_bit(stops >> (at[axis] & 63) | tp_bit(room));
+        stops >>= at[axis] & 63;
+        return stops ? tp_lowest_bit(stops) : room;
     }
     const uint64_t *rows = slot->slides->rows[scan->heading];
     int32_t length = from_origin;
     while (length < room &&
-           tp_has_bit(rows[((at[1] + length) ^ scan->flip[1]) & 63], at[0] + length)) {
+           tp_has_bit(rows[tp_mirror(scan->heading, 1, at[1] + length) & 63], at[0] + length)) {
         length++;
     }
     return length;
@@ -89,22 +122,23 @@ tp_piece tp_walk_piece(tp_jumper *run, const tp_scan *scan, const tp_ground_slot
                        int32_t room) {
     enum { RAYS_PER_TICK = 3 };
     int32_t at[2] = {scan->origin[0] + a * scan->lead[0], scan->origin[1] + a * scan->lead[1]};
-    tp_piece piece = {lead_length(scan, slot, at, a == 0, room), 0, 0};
+    int32_t length = lead_length(scan, slot, at, a == 0, room);
+    tp_piece piece = {.steps = length ? tp_bits_through(length - 1) : 0};
     for (int32_t axis = 0; axis < 2; axis++) {
         if (!scan->lead[1 - axis]) {
             continue;
         }
         uint64_t jumps = 0;
         uint64_t escapes = 0;
-        for (int32_t step = piece.length - 1; step >= 0; step--) {
+        for (int32_t step = length - 1; step >= 0; step--) {
             const tp_lane *lane = tp_scan_lane(scan, slot->lanes, axis, at[1 - axis] + step);
             uint64_t stops = lane->stops & ~tp_bits_through(at[axis] + step * scan->lead[axis]);
             jumps = jumps * 2 + ((stops & (0 - stops) & lane->jumps) != 0);
             escapes = escapes * 2 + (stops == 0);
         }
-        piece.jumps |= jumps << (axis * TP_PIECE);
-        piece.escapes |= escapes << (axis * TP_PIECE);
-        run->ground.ticks += (uint32_t)piece.length / RAYS_PER_TICK;
+        piece.jumps[axis] = jumps << (at[1 - axis] & 63);
+        piece.escapes[axis] = escapes << (at[1 - axis] & 63);
+        run->ground.ticks += (uint32_t)length / RAYS_PER_TICK;
     }
     return piece;
 }
@@ -115,16 +149,17 @@ void tp_cast_ray(tp_jumper *run, const tp_scan *scan, int32_t axis) {
     }
     int32_t along = scan->origin[axis];
     int32_t lane = scan->origin[1 - axis];
-    int32_t target[2] = {run->guide.low.x ^ scan->flip[0], run->guide.low.y ^ scan->flip[1]};
+    int32_t target[2] = {tp_mirror(scan->heading, 0, run->guide.low.x),
+                         tp_mirror(scan->heading, 1, run->guide.low.y)};
     if (run->guide.count == 1 && target[1 - axis] == lane && target[axis] > along) {
-        tp_try_target(run, scan, 0);
+        tp_try_target(run, *scan, 0);
     }
     const tp_ground_slot *slot = tp_ground_at(&run->ground, tp_scan_point(scan, axis, along, lane));
     const tp_lane *own = tp_scan_lane(scan, slot->lanes, axis, lane);
     uint64_t stops = own->stops & ~tp_bits_through(along);
     run->ground.ticks += TP_GATE_TICKS;
     if (!stops) {
-        tp_run_beam(run, scan, axis, (along | 63) + 1, lane & ~63, tp_bit(lane), false);
+        tp_carry_beam(run, (tp_paused){*scan, tp_bit(lane), axis, (along | 63) + 1, lane & ~63});
     } else if (stops & (0 - stops) & own->jumps) {
         tp_offer_ray_end(run, scan, axis, (along & ~63) + tp_lowest_bit(stops), lane, false);
     }
