@@ -10,15 +10,20 @@
 #include "proto/codec/edit.h"
 #include "proto/codec/put.h"
 #include "proto/codec/query.h"
+#include "server/api/routes.h"
 #include "server/replay/recorder.h"
 #include "server/store/store.h"
+
+typedef struct metrics metrics;
 
 /* What all threads share. */
 typedef struct api_service {
     store *maps;
     wire_limits limits;
     tp_allocator map_allocator;
-    recorder *recorder; /* NULL records nothing */
+    memory_account *account; /* NULL sets no limit */
+    metrics *metrics;        /* NULL has none; needs `account` */
+    recorder *recorder;      /* NULL records nothing */
 } api_service;
 
 typedef enum api_method { API_GET, API_POST, API_PUT, API_DELETE, API_OTHER_METHOD } api_method;
@@ -60,6 +65,9 @@ struct api_call {
     wire_buffer reply;
     const char *allow;        /* with 405, the methods that the route has */
     const char *content_type; /* NULL for the API's own JSON */
+    unsigned route;
+    uint64_t steps;     /* of its queries */
+    uint32_t exhausted; /* how many of them ran out of budget */
 
     /* The rest is the API's. */
     api_step *step;
@@ -80,6 +88,9 @@ struct api_call {
 
 void api_call_init(api_call *call);
 void api_call_destroy(api_call *call);
+
+/* Before its first use: has it take its memory from there, and not from malloc. */
+void api_call_use_allocator(api_call *call, const tp_allocator *allocator);
 
 void api_call_begin(api_call *call, const api_request *request);
 api_outcome api_advance(api_call *call, api_thread *thread);

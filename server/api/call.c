@@ -7,8 +7,12 @@ enum { KEPT_ARENA_BYTES = 1 << 20 };
 
 void api_call_init(api_call *call) {
     memset(call, 0, sizeof *call);
-    wire_buffer_init(&call->reply, NULL);
-    wire_arena_init(&call->arena, NULL);
+    api_call_use_allocator(call, NULL);
+}
+
+void api_call_use_allocator(api_call *call, const tp_allocator *allocator) {
+    wire_buffer_init(&call->reply, allocator);
+    wire_arena_init(&call->arena, allocator);
 }
 
 void api_call_destroy(api_call *call) {
@@ -21,17 +25,22 @@ void api_call_begin(api_call *call, const api_request *request) {
     call->status = 0;
     call->allow = NULL;
     call->content_type = NULL;
+    call->route = API_UNKNOWN_ROUTE;
+    call->steps = 0;
+    call->exhausted = 0;
     call->step = find_route;
     wire_buffer_truncate(&call->reply, 0);
 }
 
 api_outcome api_advance(api_call *call, api_thread *thread) {
+    recorder_begin(thread->service->recorder, call);
     return call->step(call, thread);
 }
 
 static api_outcome finish(api_call *call, api_thread *thread, int status) {
     store *maps = thread->service->maps;
     call->status = status;
+    recorder_end(thread->service->recorder, call);
     store_release(maps, call->snapshot);
     call->snapshot = NULL;
     if (call->turn.slot) {
@@ -73,7 +82,9 @@ bool fail_no_such_map(wire_error *error, const char *name) {
 
 bool read_versions(api_call *call, api_thread *thread, const char *name, int64_t number,
                    map_version **versions, uint32_t *count, store_span *span) {
-    switch (store_read(thread->service->maps, name, number, versions, count, span)) {
+    store_found found = store_read(thread->service->maps, name, number, versions, count, span);
+    call->recorded.read_at = span->clock;
+    switch (found) {
     case STORE_FOUND:
         return true;
     case STORE_VERSION_AHEAD:
@@ -100,6 +111,12 @@ bool take_snapshot(api_call *call, api_thread *thread, const char *name, int64_t
 }
 
 api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step) {
+    /* A copy takes nothing from the maps' allocator, so that alone would not stop every write. */
+    memory_account *account = thread->service->account;
+    if (account && call->request.method != API_DELETE && !memory_admit_write(account)) {
+        wire_fail_memory(&call->error);
+        return refuse(call, thread);
+    }
     call->step = step; /* first, as another thread may take the call as soon as it is queued */
     switch (store_begin_turn(thread->service->maps, call->name, &call->turn)) {
     case STORE_YOUR_TURN:

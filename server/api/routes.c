@@ -1,5 +1,8 @@
 /* From a method and a target to the step that serves them. */
+#include "server/api/routes.h"
+
 #include "server/api/assets.h"
+#include "server/api/metrics.h"
 #include "server/api/steps.h"
 
 #define TEXT(literal)                                                                              \
@@ -9,44 +12,45 @@ enum { QUOTED_PATH_BYTES = 200 };
 
 typedef struct route {
     wire_text path;
+    api_right right;                       /* for GET and POST. PUT and DELETE always write */
     api_step *steps[API_OTHER_METHOD + 1]; /* by method */
 } route;
 
-static const route server_routes[] = {
-    {TEXT("/healthz"), {[API_GET] = get_health}},
-    {TEXT("/v1"), {[API_GET] = get_about}},
-    {TEXT("/v1/maps"), {[API_GET] = list_maps}},
-    {{NULL, 0}, {NULL}},
-};
-
-/* These follow /v1/maps/{name}, as does each query's name. */
-static const route map_routes[] = {
-    {TEXT(""), {[API_GET] = get_facts, [API_PUT] = put_map, [API_DELETE] = delete_map}},
-    {TEXT("/batch"), {[API_POST] = post_batch}},
-    {TEXT("/carve"), {[API_POST] = post_carve}},
-    {TEXT("/fill"), {[API_POST] = post_fill}},
-    {TEXT("/paint"), {[API_POST] = post_paint}},
-    {TEXT("/edits"), {[API_POST] = post_edits}},
-    {TEXT("/tiles"), {[API_GET] = export_map}},
-    {TEXT("/changes"), {[API_GET] = get_changes}},
-    {{NULL, 0}, {NULL}},
-};
-
-static const route query_route = {{NULL, 0}, {[API_GET] = get_query, [API_POST] = post_query}};
-
 static api_step get_asset;
-static const route asset_route = {{NULL, 0}, {[API_GET] = get_asset}};
+
+enum { ASSET_ROUTE = 1, FIRST_SERVER_ROUTE, FIRST_MAP_ROUTE = 6, FIRST_QUERY_ROUTE = 14 };
+
+static const route routes[FIRST_QUERY_ROUTE + 1] = {
+    [API_UNKNOWN_ROUTE] = {TEXT("unknown"), API_RIGHT_TO_READ, {NULL}},
+    [ASSET_ROUTE] = {TEXT("static"), API_NO_RIGHT, {[API_GET] = get_asset}},
+
+    [FIRST_SERVER_ROUTE] = {TEXT("/healthz"), API_NO_RIGHT, {[API_GET] = get_health}},
+    {TEXT("/metrics"), API_RIGHT_TO_READ, {[API_GET] = get_metrics}},
+    {TEXT("/v1"), API_RIGHT_TO_READ, {[API_GET] = get_about}},
+    {TEXT("/v1/maps"), API_RIGHT_TO_READ, {[API_GET] = list_maps}},
+
+    /* These follow /v1/maps/{name}. */
+    [FIRST_MAP_ROUTE] = {TEXT(""),
+                         API_RIGHT_TO_READ,
+                         {[API_GET] = get_facts, [API_PUT] = put_map, [API_DELETE] = delete_map}},
+    {TEXT("/batch"), API_RIGHT_TO_READ, {[API_POST] = post_batch}},
+    {TEXT("/carve"), API_RIGHT_TO_WRITE, {[API_POST] = post_carve}},
+    {TEXT("/fill"), API_RIGHT_TO_WRITE, {[API_POST] = post_fill}},
+    {TEXT("/paint"), API_RIGHT_TO_WRITE, {[API_POST] = post_paint}},
+    {TEXT("/edits"), API_RIGHT_TO_WRITE, {[API_POST] = post_edits}},
+    {TEXT("/tiles"), API_RIGHT_TO_READ, {[API_GET] = export_map}},
+    {TEXT("/changes"), API_RIGHT_TO_READ, {[API_GET] = get_changes}},
+
+    /* One row serves every query, though each has a number of its own. */
+    [FIRST_QUERY_ROUTE] = {TEXT("/"),
+                           API_RIGHT_TO_READ,
+                           {[API_GET] = get_query, [API_POST] = post_query}},
+};
 
 static const wire_text maps_prefix = TEXT("/v1/maps/");
 
-static const route *find_in(const route *table, wire_text path) {
-    for (const route *row = table; row->path.data; row++) {
-        if (row->path.length == path.length &&
-            (path.length == 0 || memcmp(row->path.data, path.data, path.length) == 0)) {
-            return row;
-        }
-    }
-    return NULL;
+static const route *row_of(unsigned number) {
+    return &routes[number < FIRST_QUERY_ROUTE ? number : FIRST_QUERY_ROUTE];
 }
 
 static wire_text skip(wire_text text, size_t count) {
@@ -59,6 +63,73 @@ static wire_text before(wire_text text, char mark) {
     return (wire_text){text.data, at ? (size_t)(at - text.data) : text.length};
 }
 
+static unsigned find_between(unsigned first, unsigned end, wire_text path) {
+    for (unsigned number = first; number < end; number++) {
+        if (routes[number].path.length == path.length &&
+            (path.length == 0 || memcmp(routes[number].path.data, path.data, path.length) == 0)) {
+            return number;
+        }
+    }
+    return API_UNKNOWN_ROUTE;
+}
+
+static unsigned find_for_map(wire_text rest) {
+    const wire_query_type *type = rest.length > 0 ? wire_query_find(skip(rest, 1)) : NULL;
+    if (!type) {
+        return find_between(FIRST_MAP_ROUTE, FIRST_QUERY_ROUTE, rest);
+    }
+    unsigned index = 0;
+    while (wire_query_at(index) != type) {
+        index++;
+    }
+    return FIRST_QUERY_ROUTE + index;
+}
+
+/* `name` is left alone unless the path is a map's. */
+static unsigned find_number(wire_text path, wire_text *name) {
+    if (path.length > maps_prefix.length &&
+        memcmp(path.data, maps_prefix.data, maps_prefix.length) == 0) {
+        *name = before(skip(path, maps_prefix.length), '/');
+        return find_for_map(skip(path, maps_prefix.length + name->length));
+    }
+    unsigned number = find_between(FIRST_SERVER_ROUTE, FIRST_MAP_ROUTE, path);
+    return number == API_UNKNOWN_ROUTE && asset_find(path) ? ASSET_ROUTE : number;
+}
+
+unsigned api_route_of(wire_text target) {
+    wire_text name;
+    return find_number(before(target, '?'), &name);
+}
+
+unsigned api_route_count(void) {
+    unsigned queries = 0;
+    while (wire_query_at(queries)) {
+        queries++;
+    }
+    return FIRST_QUERY_ROUTE + queries;
+}
+
+api_right api_right_needed(const api_request *request) {
+    if (request->method == API_PUT || request->method == API_DELETE) {
+        return API_RIGHT_TO_WRITE;
+    }
+    return row_of(api_route_of(request->target))->right;
+}
+
+static void write_last_part(wire_buffer *out, unsigned number) {
+    wire_write(out, row_of(number)->path.data, row_of(number)->path.length);
+    if (number >= FIRST_QUERY_ROUTE) {
+        wire_write_raw(out, wire_query_name(wire_query_at(number - FIRST_QUERY_ROUTE)));
+    }
+}
+
+void api_write_route(wire_buffer *out, unsigned number) {
+    if (number >= FIRST_MAP_ROUTE) {
+        WIRE_WRITE(out, "/v1/maps/{name}");
+    }
+    write_last_part(out, number);
+}
+
 static api_outcome get_asset(api_call *call, api_thread *thread) {
     const asset *file = asset_find(before(call->request.target, '?'));
     call->content_type = file->content_type;
@@ -66,25 +137,13 @@ static api_outcome get_asset(api_call *call, api_thread *thread) {
     return answer(call, thread, 200);
 }
 
-static const route *find_for_server(wire_text path) {
-    return asset_find(path) ? &asset_route : find_in(server_routes, path);
-}
-
-static const route *find_for_map(api_call *call, wire_text rest) {
-    call->query_type = rest.length > 0 ? wire_query_find(skip(rest, 1)) : NULL;
-    return call->query_type ? &query_route : find_in(map_routes, rest);
-}
-
 static api_outcome refuse_path(api_call *call, api_thread *thread, wire_text path, bool of_map) {
     wire_buffer *choices = &call->reply;
     WIRE_WRITE(choices, "the routes are");
-    for (const route *row = of_map ? map_routes + 1 : server_routes; row->path.data; row++) {
+    unsigned end = of_map ? api_route_count() : FIRST_MAP_ROUTE;
+    for (unsigned each = of_map ? FIRST_MAP_ROUTE + 1 : FIRST_SERVER_ROUTE; each < end; each++) {
         WIRE_WRITE(choices, " ");
-        wire_write(choices, row->path.data, row->path.length);
-    }
-    for (size_t i = 0; of_map && wire_query_at(i); i++) {
-        WIRE_WRITE(choices, " /");
-        wire_write_raw(choices, wire_query_name(wire_query_at(i)));
+        write_last_part(choices, each);
     }
     wire_fail(&call->error, WIRE_NO_SUCH_ROUTE,
               "there is no route \"%.*s\"; %.*s%s /v1/maps/{name}",
@@ -116,19 +175,19 @@ api_outcome find_route(api_call *call, api_thread *thread) {
         call->wire.query_string = skip(target, path.length + 1);
     }
 
-    bool of_map = path.length > maps_prefix.length &&
-                  memcmp(path.data, maps_prefix.data, maps_prefix.length) == 0;
-    wire_text name = of_map ? before(skip(path, maps_prefix.length), '/') : (wire_text){0};
-    const route *found = of_map ? find_for_map(call, skip(path, maps_prefix.length + name.length))
-                                : find_for_server(path);
-    if (!found) {
-        return refuse_path(call, thread, path, of_map);
+    wire_text name = {0};
+    call->route = find_number(path, &name);
+    call->query_type =
+        call->route >= FIRST_QUERY_ROUTE ? wire_query_at(call->route - FIRST_QUERY_ROUTE) : NULL;
+    if (call->route == API_UNKNOWN_ROUTE) {
+        return refuse_path(call, thread, path, name.data != NULL);
     }
+    const route *found = row_of(call->route);
     api_step *step = found->steps[call->request.method];
     if (!step) {
         return refuse_method(call, thread, found);
     }
-    if (of_map && !wire_decode_name(name, call->name, &call->error)) {
+    if (name.data && !wire_decode_name(name, call->name, &call->error)) {
         return refuse(call, thread);
     }
     return go_on(call, thread, step);

@@ -16,21 +16,37 @@ typedef struct worker {
 
 struct workers {
     uv_mutex_t lock;
-    uv_cond_t changed;
+    uv_cond_t changed, chore_ended;
     task_queue work, chores;
     size_t queue_limit;
+    unsigned chores_under_way;
     bool stopping;
     unsigned count;
     worker threads[];
 };
 
-/* NULL once the pool is stopping and nothing is left. */
+/* With the lock held, which it lets go of meanwhile. */
+static void do_next_chore(workers *pool) {
+    task *chore = task_queue_pop(&pool->chores);
+    pool->chores_under_way++;
+    uv_mutex_unlock(&pool->lock);
+    chore->run(chore, NULL);
+    uv_mutex_lock(&pool->lock);
+    pool->chores_under_way--;
+    uv_cond_broadcast(&pool->chore_ended);
+}
+
+/* Does chores until there is work. NULL once the pool is stopping and nothing is left. */
 static task *wait_for_task(workers *pool) {
     uv_mutex_lock(&pool->lock);
-    while (!pool->chores.first && !pool->work.first && !pool->stopping) {
-        uv_cond_wait(&pool->changed, &pool->lock);
+    while (pool->chores.first || (!pool->work.first && !pool->stopping)) {
+        if (pool->chores.first) {
+            do_next_chore(pool);
+        } else {
+            uv_cond_wait(&pool->changed, &pool->lock);
+        }
     }
-    task *next = task_queue_pop(pool->chores.first ? &pool->chores : &pool->work);
+    task *next = task_queue_pop(&pool->work);
     uv_mutex_unlock(&pool->lock);
     return next;
 }
@@ -46,7 +62,8 @@ static void run_worker(void *argument) {
 
 workers *workers_start(unsigned count, size_t queue_limit) {
     workers *pool = calloc(1, sizeof *pool + count * sizeof(worker));
-    if (!pool || uv_mutex_init(&pool->lock) != 0 || uv_cond_init(&pool->changed) != 0) {
+    if (!pool || uv_mutex_init(&pool->lock) != 0 || uv_cond_init(&pool->changed) != 0 ||
+        uv_cond_init(&pool->chore_ended) != 0) {
         free(pool);
         return NULL;
     }
@@ -77,6 +94,7 @@ void workers_stop(workers *pool) {
         tp_scratch_destroy(pool->threads[i].scratch);
     }
     uv_cond_destroy(&pool->changed);
+    uv_cond_destroy(&pool->chore_ended);
     uv_mutex_destroy(&pool->lock);
     free(pool);
 }
@@ -104,4 +122,23 @@ void workers_clean_up(workers *pool, task *chore) {
     } else {
         chore->run(chore, NULL);
     }
+}
+
+bool workers_finish_a_chore(workers *pool) {
+    uv_mutex_lock(&pool->lock);
+    bool any = pool->chores.first || pool->chores_under_way > 0;
+    if (pool->chores.first) {
+        do_next_chore(pool);
+    } else if (any) {
+        uv_cond_wait(&pool->chore_ended, &pool->lock);
+    }
+    uv_mutex_unlock(&pool->lock);
+    return any;
+}
+
+size_t workers_queued(workers *pool) {
+    uv_mutex_lock(&pool->lock);
+    size_t count = pool->work.count;
+    uv_mutex_unlock(&pool->lock);
+    return count;
 }

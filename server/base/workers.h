@@ -19,4 +19,10 @@ bool workers_submit(workers *pool, task *work);
  * runs here and now. It may be given no scratch. */
 void workers_clean_up(workers *pool, task *chore);
 
+/* Does one of those chores here, or waits for one that is under way. False if there is none. */
+bool workers_finish_a_chore(workers *pool);
+
+/* The work that is waiting for a thread. */
+size_t workers_queued(workers *pool);
+
 #endif

@@ -1,5 +1,6 @@
 #include "server/cli/flags.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 
 #include <tilepath.h>
 
-enum { HELP_COLUMN = 30 };
+enum { HELP_COLUMN = 30, LABEL_SIZE = 64 };
 
 void flags_print_version(void) {
     printf("tilepath %s (engine %" PRId32 ")\n", tp_release(), tp_engine());
@@ -25,20 +26,36 @@ static void print_help(const command *owner) {
     }
     printf("%-*sprint this help\n", HELP_COLUMN, "  --help");
     printf("%-*sprint the release and the engine number\n", HELP_COLUMN, "  --version");
+    printf("\nA flag that is not given is read from the environment: --some-flag from "
+           "TILEPATH_SOME_FLAG.\n");
 }
 
-static bool set_flag(const flag *row, const char *text, void *settings) {
-    char *field = (char *)settings + row->offset;
+static bool add_to_list(flag_list *list, const flag *row, const char *text) {
+    if (list->count == FLAG_LIST_ITEMS) {
+        (void)fprintf(stderr, "tilepath: --%s may be given %d times at most\n", row->name,
+                      FLAG_LIST_ITEMS);
+        return false;
+    }
+    list->items[list->count++] = text;
+    return true;
+}
+
+/* `variable` is the one that `text` came from, or NULL. */
+static bool set_flag(const flag *row, const char *text, const char *variable, void *settings) {
+    void *field = (char *)settings + row->offset;
+    if (row->type == FLAG_LIST) {
+        return add_to_list(field, row, text);
+    }
     if (row->type == FLAG_TEXT) {
         memcpy(field, &text, sizeof text);
         return true;
     }
     unsigned long long number = strtoull(text, NULL, 10);
     if (text[strspn(text, "0123456789")] != '\0' || number < row->min || number > row->max) {
-        (void)fprintf(stderr,
-                      "tilepath: --%s must be a whole number from %" PRIu32 " to %" PRIu32
-                      "; got \"%s\"\n",
-                      row->name, row->min, row->max, text);
+        (void)fprintf(
+            stderr,
+            "tilepath: %s%s must be a whole number from %" PRIu32 " to %" PRIu32 "; got \"%s\"\n",
+            variable ? "" : "--", variable ? variable : row->name, row->min, row->max, text);
         return false;
     }
     uint32_t value = (uint32_t)number;
@@ -60,12 +77,22 @@ static const flag *find_flag(const command *owner, const char *argument) {
     return NULL;
 }
 
-flags_outcome flags_read(const command *owner, int count, char **arguments, void *settings) {
-    for (const flag *row = owner->flags; row->name; row++) {
-        if (row->fallback && !set_flag(row, row->fallback, settings)) {
-            return FLAGS_REFUSED;
-        }
+/* An empty variable counts as unset, which is what compose files make of a missing one. */
+static bool set_absent_flag(const flag *row, void *settings) {
+    char variable[LABEL_SIZE];
+    (void)snprintf(variable, sizeof variable, "TILEPATH_%s", row->name);
+    for (char *letter = variable; *letter; letter++) {
+        *letter = (char)(*letter == '-' ? '_' : toupper((unsigned char)*letter));
     }
+    const char *value = getenv(variable);
+    if (value && *value) {
+        return set_flag(row, value, variable, settings);
+    }
+    return !row->fallback || set_flag(row, row->fallback, NULL, settings);
+}
+
+flags_outcome flags_read(const command *owner, int count, char **arguments, void *settings) {
+    uint64_t given = 0; /* a bit for each row */
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
         if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
@@ -93,7 +120,13 @@ flags_outcome flags_read(const command *owner, int count, char **arguments, void
                           row->value_name);
             return FLAGS_REFUSED;
         }
-        if (!set_flag(row, value, settings)) {
+        if (!set_flag(row, value, NULL, settings)) {
+            return FLAGS_REFUSED;
+        }
+        given |= UINT64_C(1) << (row - owner->flags);
+    }
+    for (const flag *row = owner->flags; row->name; row++, given >>= 1) {
+        if (!(given & 1) && !set_absent_flag(row, settings)) {
             return FLAGS_REFUSED;
         }
     }

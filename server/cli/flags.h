@@ -5,11 +5,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, FLAG_LIST_ITEMS = 64 };
+
+typedef struct flag_list {
+    uint32_t count;
+    const char *items[FLAG_LIST_ITEMS];
+} flag_list;
 
 typedef enum flag_type {
-    FLAG_TEXT,  /* sets a const char * */
-    FLAG_NUMBER /* sets a uint32_t */
+    FLAG_TEXT,   /* sets a const char * */
+    FLAG_NUMBER, /* sets a uint32_t */
+    FLAG_LIST    /* may be repeated; adds to a flag_list */
 } flag_type;
 
 typedef struct flag {
@@ -31,8 +37,8 @@ typedef struct command {
 
 typedef enum flags_outcome { FLAGS_READ, FLAGS_ANSWERED, FLAGS_REFUSED } flags_outcome;
 
-/* Reads `--name value` and `--name=value`. It answers --help and --version itself, and says on
- * stderr what it refuses. */
+/* Reads `--name value` and `--name=value`, and for a flag that is not given, TILEPATH_NAME from the
+ * environment. It answers --help and --version itself, and says on stderr what it refuses. */
 flags_outcome flags_read(const command *owner, int count, char **arguments, void *settings);
 
 void flags_print_version(void);

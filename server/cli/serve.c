@@ -7,9 +7,16 @@
 #include "server/net/server.h"
 
 #define TEXT(field) FLAG_TEXT, offsetof(server_settings, field), 0, 0
+#define LIST(field) FLAG_LIST, offsetof(server_settings, field), 0, 0
 #define NUMBER(field, min, max) FLAG_NUMBER, offsetof(server_settings, field), min, max
 
-enum { MOST_TILES = TP_LIMIT_SIDE * TP_LIMIT_SIDE, MOST_HISTORY = 65536, DAY = 24 * 60 * 60 };
+enum {
+    MOST_TILES = TP_LIMIT_SIDE * TP_LIMIT_SIDE,
+    MOST_HISTORY = 65536,
+    LEAST_MIB = 1,
+    MOST_MIB = 1 << 24,
+    DAY = 24 * 60 * 60
+};
 
 static const flag flags[] = {
     {"host", "ADDRESS", TEXT(host), "127.0.0.1", "where to listen"},
@@ -19,9 +26,18 @@ static const flag flags[] = {
     {"max-steps", "N", NUMBER(max_steps, TP_MAX_STEPS, TP_LIMIT_STEPS), "4096",
      "the highest max_steps a query may ask for"},
     {"max-tiles", "N", NUMBER(max_tiles, 1, MOST_TILES), "16777216", "the largest map"},
+    {"max-memory", "MIB", NUMBER(max_memory, LEAST_MIB, MOST_MIB), "2048",
+     "for maps, history and requests together"},
     {"history", "N", NUMBER(history, 0, MOST_HISTORY), "128", "past versions kept per map"},
     {"data", "DIR", TEXT(data), NULL, "keep maps on disk, in this folder"},
-    {"record", "FILE", TEXT(record), NULL, "record requests for tilepath replay"},
+    {"record", "FILE", TEXT(record), NULL,
+     "write the calls served to a new file, for tilepath replay"},
+    {"token-file", "FILE", TEXT(token_file), NULL, "require the bearer token in this file"},
+    {"read-token-file", "FILE", TEXT(read_token_file), NULL,
+     "a second token, which may ask but not edit"},
+    {"allow-origin", "ORIGIN", LIST(origins), NULL,
+     "let web pages from there call; may be repeated"},
+    {"access-log", "FILE", TEXT(access_log), NULL, "append a JSON line per request; - is stdout"},
     {"request-timeout", "SECONDS", NUMBER(request_timeout, 1, DAY), "10",
      "for a request's headers, or a pause in its body"},
     {"idle-timeout", "SECONDS", NUMBER(idle_timeout, 1, DAY), "120",

@@ -13,14 +13,17 @@ enum {
 
 static const char *const header_names[HTTP_HEADER_OTHER] = {
     [HTTP_HEADER_HOST] = "Host",
+    [HTTP_HEADER_AUTHORIZATION] = "Authorization",
+    [HTTP_HEADER_ORIGIN] = "Origin",
     [HTTP_HEADER_EXPECT] = "Expect",
     [HTTP_HEADER_IF_NONE_MATCH] = "If-None-Match",
     [HTTP_HEADER_TRANSFER_ENCODING] = "Transfer-Encoding",
 };
 
 static bool is_word(wire_text text, const char *word) {
-    return text.data && text.length == strlen(word) &&
-           strncasecmp(text.data, word, text.length) == 0;
+    /* The first letter rules out most words without a call. */
+    return text.length > 0 && (text.data[0] | ' ') == (word[0] | ' ') &&
+           text.length == strlen(word) && strncasecmp(text.data, word, text.length) == 0;
 }
 
 static bool fail_syntax(http_parser *parser, const char *message) {
@@ -42,8 +45,9 @@ static int keep(http_parser *parser, wire_buffer *buffer, const char *bytes, siz
 static int on_url(llhttp_t *llhttp, const char *bytes, size_t length) {
     http_parser *parser = llhttp->data;
     parser->progress.manner.head_only = llhttp->method == HTTP_HEAD;
-    parser->progress.target_length += length;
-    return keep(parser, &parser->head, bytes, length);
+    int outcome = keep(parser, &parser->head, bytes, length);
+    parser->progress.target_length = parser->head.length;
+    return outcome;
 }
 
 static int on_header_name(llhttp_t *llhttp, const char *bytes, size_t length) {
@@ -82,8 +86,11 @@ static int on_header_value(llhttp_t *llhttp, const char *bytes, size_t length) {
     if (parser->progress.header == HTTP_HEADER_OTHER) {
         return 0;
     }
-    parser->progress.values[parser->progress.header].length += (uint32_t)length;
-    return keep(parser, &parser->head, bytes, length);
+    int outcome = keep(parser, &parser->head, bytes, length);
+    if (outcome == 0) {
+        parser->progress.values[parser->progress.header].length += (uint32_t)length;
+    }
+    return outcome;
 }
 
 static size_t body_limit(const http_parser *parser) {
@@ -92,10 +99,14 @@ static size_t body_limit(const http_parser *parser) {
 
 /* llhttp has just read the length of the body, or of a chunk. */
 static bool expect_data(http_parser *parser) {
-    parser->progress.data_bytes = parser->llhttp.content_length;
-    return parser->progress.data_bytes <= body_limit(parser) - parser->body.length ||
-           wire_fail(&parser->error, WIRE_TOO_LARGE, "the body is over the limit of %zu bytes",
-                     body_limit(parser));
+    uint64_t size = parser->llhttp.content_length;
+    parser->progress.data_bytes = size;
+    if (size > body_limit(parser) - parser->body.length) {
+        return wire_fail(&parser->error, WIRE_TOO_LARGE, "the body is over the limit of %zu bytes",
+                         body_limit(parser));
+    }
+    return size == 0 || !parser->admit_body ||
+           parser->admit_body(parser, parser->body.length + (size_t)size);
 }
 
 static bool check_framing(http_parser *parser) {
@@ -293,6 +304,7 @@ void http_skip_blank_lines(wire_text *input) {
 void http_parser_init(http_parser *parser) {
     wire_buffer_init(&parser->head, NULL);
     wire_buffer_init(&parser->body, NULL);
+    parser->admit_body = NULL;
     http_parser_reset(parser);
 }
 
@@ -322,6 +334,9 @@ wire_text http_parser_header(const http_parser *parser, http_header header) {
 }
 
 static api_method method_of(const http_parser *parser) {
+    if (parser->progress.target_length == 0) {
+        return API_OTHER_METHOD; /* refused before it was known */
+    }
     switch (parser->llhttp.method) {
     case HTTP_GET:
     case HTTP_HEAD:

@@ -9,6 +9,8 @@
 /* The headers that are kept. Each may be sent once. */
 typedef enum http_header {
     HTTP_HEADER_HOST,
+    HTTP_HEADER_AUTHORIZATION,
+    HTTP_HEADER_ORIGIN,
     HTTP_HEADER_EXPECT,
     HTTP_HEADER_IF_NONE_MATCH,
     HTTP_HEADER_TRANSFER_ENCODING,
@@ -28,12 +30,17 @@ typedef struct http_manner {
     bool keep_alive;
     bool old_version; /* HTTP/1.0 */
     bool head_only;
+    bool preflight;        /* the server sets these two */
+    wire_text shared_with; /* the origin whose pages may read it, if any */
 } http_manner;
 
 typedef struct http_parser {
     wire_buffer head; /* the target, then the values of the kept headers */
     wire_buffer body;
     wire_error error;
+
+    /* If set, it is asked before the body grows to `size` bytes, and refuses by filling `error`. */
+    bool (*admit_body)(struct http_parser *parser, size_t size);
 
     struct http_progress {
         http_part part;
@@ -76,7 +83,8 @@ void http_skip_blank_lines(wire_text *input);
 /* Takes bytes from the front of `input`, never past the end of a request. */
 http_event http_parser_feed(http_parser *parser, wire_text *input);
 
-/* After HTTP_HAS_REQUEST. These point into the parser. An absent header has NULL `data`. */
+/* The request, or as much as has come. These point into the parser. An absent header has NULL
+ * `data`. */
 api_request http_parser_request(const http_parser *parser);
 wire_text http_parser_header(const http_parser *parser, http_header header);
 

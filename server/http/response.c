@@ -42,6 +42,20 @@ static void write_status_line(wire_buffer *out, int status) {
     }
 }
 
+static void write_sharing(wire_buffer *out, http_manner manner) {
+    WIRE_WRITE(out, "\r\nVary: Origin\r\nAccess-Control-Allow-Origin: ");
+    wire_write(out, manner.shared_with.data, manner.shared_with.length);
+    if (manner.preflight) {
+        WIRE_WRITE(out,
+                   "\r\nAccess-Control-Allow-Methods: GET, HEAD, POST, PUT, DELETE"
+                   "\r\nAccess-Control-Allow-Headers: Authorization, Content-Type, If-None-Match, *"
+                   "\r\nAccess-Control-Allow-Private-Network: true"
+                   "\r\nAccess-Control-Max-Age: 7200");
+    } else {
+        WIRE_WRITE(out, "\r\nAccess-Control-Expose-Headers: Retry-After");
+    }
+}
+
 void http_write_head(wire_buffer *out, const api_call *call, http_manner manner) {
     write_status_line(out, call->status);
     WIRE_WRITE(out, "\r\nCache-Control: no-store");
@@ -63,6 +77,11 @@ void http_write_head(wire_buffer *out, const api_call *call, http_manner manner)
     }
     if (call->status == 503) {
         WIRE_WRITE(out, "\r\nRetry-After: 1");
+    } else if (call->status == 401) {
+        WIRE_WRITE(out, "\r\nWWW-Authenticate: Bearer realm=\"tilepath\"");
+    }
+    if (manner.shared_with.data) {
+        write_sharing(out, manner);
     }
     if (!manner.keep_alive) {
         WIRE_WRITE(out, "\r\nConnection: close");

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "server/http/response.h"
+#include "server/net/access_log.h"
 #include "server/net/outbox.h"
 
 enum {
@@ -47,11 +48,16 @@ struct connection {
     job *job;
     stash unread; /* pipelined requests that have been received, and wait for their turn */
     outbox unsent;
+    client_address address; /* only with an access log */
     task arrival;
     uv_poll_t watcher;
 };
 
 static void on_ready(uv_poll_t *watcher, int status, int events);
+
+static memory_account *account_of(const connection *self) {
+    return self->home->settings.service->account;
+}
 
 /* ---- Closing ---- */
 
@@ -70,20 +76,32 @@ static void close_now(connection *self) {
     if (self->next) {
         self->next->previous = self->previous;
     }
-    atomic_fetch_sub(&self->home->connection_count, 1);
+    atomic_fetch_sub(&self->home->settings.tally->connections, 1);
     job_give_back(self->job);
-    free(self->unread.memory);
-    outbox_clear(&self->unsent);
+    stash_keep(&self->unread, (wire_text){0}, account_of(self));
+    outbox_clear(&self->unsent, account_of(self));
     uv_close((uv_handle_t *)&self->watcher, on_closed);
     close(self->socket);
 }
 
 /* ---- Requests and replies ---- */
 
+static void count_and_log(connection *self) {
+    loop *home = self->home;
+    home->clock = uv_hrtime();
+    uint64_t taken = home->clock - self->job->started;
+    metrics_count(home->settings.tally, &self->job->call, taken);
+    if (home->settings.access_log) {
+        access_log_write(self->job, &self->address, taken);
+    }
+}
+
 static void write_reply(connection *self, bool more_input) {
+    count_and_log(self);
     job *done = self->job;
     wire_buffer *output = &self->home->output;
     http_manner manner = done->parser.progress.manner;
+    manner.shared_with = access_shared_with(self->home->settings.access, &done->parser);
     if (self->home->stopping && !more_input) {
         manner.keep_alive = false;
         self->linger = true;
@@ -105,7 +123,8 @@ static void write_reply(connection *self, bool more_input) {
 
 /* Answers a request that cannot be read to its end, after which the connection is of no use. */
 static void refuse_request(connection *self, const wire_error *error) {
-    api_refuse(&self->job->call, &self->home->api, error);
+    self->home->clock = uv_hrtime();
+    job_refuse(self->job, error);
     self->job->parser.progress.manner.keep_alive = false;
     self->linger = true;
     self->phase = ANSWERED;
@@ -140,7 +159,8 @@ static void parse(connection *self, wire_text *input) {
 
 /* Serves requests into the loop's output until the input or the connection's turn runs out. */
 static void serve(connection *self, wire_text *input) {
-    uint64_t turn_end = uv_hrtime() + LOOP_TURN_NS;
+    self->home->clock = uv_hrtime();
+    uint64_t turn_end = self->home->clock + LOOP_TURN_NS;
     do {
         if (self->phase == RECEIVING) {
             parse(self, input);
@@ -149,7 +169,7 @@ static void serve(connection *self, wire_text *input) {
             write_reply(self, input->length > 0);
         }
     } while (input->length > 0 && self->phase == RECEIVING && !self->unsent.large &&
-             self->home->output.length < TURN_OUTPUT_BYTES && uv_hrtime() < turn_end);
+             self->home->output.length < TURN_OUTPUT_BYTES && self->home->clock < turn_end);
     if (self->phase == FINISHING || self->phase == LINGERING) {
         input->length = 0;
     }
@@ -235,11 +255,12 @@ static void take_turn(connection *self, wire_text received) {
     if (outbox_is_empty(&self->unsent)) {
         serve(self, &input);
     }
-    ssize_t sent = output->failed ? -1
-                                  : outbox_send(&self->unsent, self->socket,
-                                                (wire_text){output->data, output->length});
+    ssize_t sent = output->failed
+                       ? -1
+                       : outbox_send(&self->unsent, self->socket,
+                                     (wire_text){output->data, output->length}, account_of(self));
     wire_buffer_truncate(output, 0);
-    if (sent < 0 || !stash_keep(&self->unread, input)) {
+    if (sent < 0 || !stash_keep(&self->unread, input, account_of(self))) {
         close_now(self);
     } else {
         rest(self, received.length + (size_t)sent);
@@ -280,6 +301,7 @@ void connection_answered(connection *client) {
     bool abandoned = client->phase == ABANDONED;
     client->phase = ANSWERED;
     if (abandoned) {
+        count_and_log(client);
         close_now(client);
     } else {
         take_turn(client, (wire_text){0});
@@ -327,10 +349,14 @@ static void arrive(task *arrival, tp_scratch *unused) {
     connection *self = OWNER_OF(arrival, connection, arrival);
     loop *home = self->home;
     if (uv_poll_init_socket(&home->events, &self->watcher, self->socket) != 0) {
-        atomic_fetch_sub(&home->connection_count, 1);
+        atomic_fetch_sub(&home->settings.tally->connections, 1);
         close(self->socket);
         free(self);
         return;
+    }
+    metrics_add(&home->settings.tally->accepted, 1);
+    if (home->settings.access_log) {
+        self->address = access_log_address(self->socket);
     }
     self->next = home->connections;
     if (self->next) {
@@ -347,7 +373,7 @@ void connection_open(loop *home, int socket, bool on_its_thread) {
         return;
     }
     *self = (connection){.home = home, .socket = socket, .arrival.run = arrive};
-    atomic_fetch_add(&home->connection_count, 1);
+    atomic_fetch_add(&home->settings.tally->connections, 1);
     if (on_its_thread) {
         arrive(&self->arrival, NULL);
     } else {

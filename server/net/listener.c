@@ -14,10 +14,14 @@ static const int enabled = 1;
 
 static void on_ready(uv_poll_t *watcher, int status, int events);
 
+static unsigned load_of(const loop *home) {
+    return atomic_load(&home->settings.tally->connections);
+}
+
 static loop *least_busy(const listener *self) {
     loop *best = self->loops[0];
     for (unsigned i = 1; i < self->loop_count; i++) {
-        if (atomic_load(&self->loops[i]->connection_count) < atomic_load(&best->connection_count)) {
+        if (load_of(self->loops[i]) < load_of(best)) {
             best = self->loops[i];
         }
     }
@@ -93,6 +97,16 @@ static int open_socket(const char *host, unsigned port) {
     return opened;
 }
 
+static bool is_loopback(const struct sockaddr_storage *address) {
+    if (address->ss_family == AF_INET) {
+        return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 ==
+               IN_LOOPBACKNET;
+    }
+    const struct in6_addr *six = &((const struct sockaddr_in6 *)address)->sin6_addr;
+    return IN6_IS_ADDR_LOOPBACK(six) ||
+           (IN6_IS_ADDR_V4MAPPED(six) && six->s6_addr[12] == IN_LOOPBACKNET);
+}
+
 static bool describe(listener *self) {
     struct sockaddr_storage address = {0};
     socklen_t size = sizeof address;
@@ -103,6 +117,7 @@ static bool describe(listener *self) {
                     NI_NUMERICHOST | NI_NUMERICSERV) != 0) {
         return false;
     }
+    self->loopback = is_loopback(&address);
     bool bracket = address.ss_family == AF_INET6;
     (void)snprintf(self->url, sizeof self->url, "http://%s%s%s:%s", bracket ? "[" : "", host,
                    bracket ? "]" : "", port);

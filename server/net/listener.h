@@ -12,7 +12,8 @@ typedef struct listener {
     unsigned loop_count;
     uv_poll_t watcher;
     uv_timer_t retry;
-    char url[96]; /* with the port that it really got */
+    bool loopback; /* only this machine can reach it */
+    char url[96];  /* with the port that it really got */
 } listener;
 
 /* Says on stderr why it fails. */

@@ -12,6 +12,7 @@ enum { SWEEP_MS = 500, STOPPING_SWEEP_MS = 10, KEPT_SCRATCH_BYTES = 8 << 20 };
 static void sweep(uv_timer_t *sweeper) {
     loop *self = OWNER_OF(sweeper, loop, sweeper);
     connections_expire(self);
+    jobs_free_spares(self); /* they count against --max-memory */
     tp_scratch_trim(self->api.scratch, KEPT_SCRATCH_BYTES);
     if (self->stopping && !self->connections) {
         uv_close((uv_handle_t *)sweeper, NULL);
@@ -52,6 +53,7 @@ int loop_create(const loop_settings *settings, loop **created) {
     self->api = (api_thread){.service = settings->service, .hurried = true};
     self->stop_request.run = begin_stopping;
     wire_buffer_init(&self->output, NULL);
+    wire_buffer_init(&self->log_line, NULL);
     int failure =
         tp_scratch_create(NULL, &self->api.scratch) == TP_OK ? open_events(self) : UV_ENOMEM;
     if (failure) {
@@ -77,6 +79,7 @@ void loop_destroy(loop *self) {
     mailbox_destroy(&self->mail);
     uv_loop_close(&self->events);
     wire_buffer_free(&self->output);
+    wire_buffer_free(&self->log_line);
     tp_scratch_destroy(self->api.scratch);
     free(self);
 }

@@ -1,9 +1,11 @@
 /* One event loop, and all that its connections share. Only its own thread touches it, but for
- * `mail` and `connection_count`. */
+ * `mail` and its tally's `connections`, which counts those on their way here too. */
 #ifndef SERVER_NET_LOOP_H
 #define SERVER_NET_LOOP_H
 
-#include "server/api/api.h"
+#include "server/api/metrics.h"
+#include "server/base/line_log.h"
+#include "server/http/access.h"
 #include "server/net/mailbox.h"
 
 enum {
@@ -14,6 +16,9 @@ enum {
 
 typedef struct loop_settings {
     const api_service *service;
+    const access_policy *access;
+    line_log *access_log; /* NULL for none */
+    metrics_tally *tally; /* this loop's alone */
     workers *pool;
     uint64_t request_timeout_ms, idle_timeout_ms;
 } loop_settings;
@@ -24,9 +29,9 @@ typedef struct loop {
     api_thread api;
     mailbox mail;
     uv_timer_t sweeper;
+    uint64_t clock; /* uv_hrtime() at the start of this turn, or at its last reply */
 
     struct connection *connections;
-    atomic_uint connection_count; /* with those on their way here */
     task *spare_jobs;
     unsigned spare_job_count;
 
@@ -34,6 +39,7 @@ typedef struct loop {
     bool stopping;
     uint64_t stop_deadline;
 
+    wire_buffer log_line;
     wire_buffer output; /* empty between one connection's turn and the next */
     char input[LOOP_INPUT_BYTES];
 } loop;

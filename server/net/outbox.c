@@ -7,10 +7,11 @@
 /* The kernel copies as we wait, so more at once would hold up the loop. */
 enum { LARGE_SLICE_BYTES = 256 * 1024 };
 
-bool stash_keep(stash *kept, wire_text bytes) {
+bool stash_keep(stash *kept, wire_text bytes, memory_account *account) {
     if (bytes.length == 0) {
         if (kept->memory) {
             free(kept->memory);
+            memory_give_back(account, kept->size);
             *kept = (stash){0};
         }
         return true;
@@ -20,6 +21,8 @@ bool stash_keep(stash *kept, wire_text bytes) {
         if (!kept->memory) {
             return false;
         }
+        kept->size = bytes.length;
+        memory_take(account, kept->size);
         bytes.data = memcpy(kept->memory, bytes.data, bytes.length);
     }
     kept->rest = bytes;
@@ -36,7 +39,7 @@ static ssize_t send_with_large(const outbox *box, int socket, wire_text first) {
     return sendmsg(socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, 0);
 }
 
-ssize_t outbox_send(outbox *box, int socket, wire_text fresh) {
+ssize_t outbox_send(outbox *box, int socket, wire_text fresh, memory_account *account) {
     wire_text first = fresh.length > 0 ? fresh : box->first.rest;
     if (first.length == 0 && !box->large) {
         return 0;
@@ -53,13 +56,13 @@ ssize_t outbox_send(outbox *box, int socket, wire_text fresh) {
     }
     box->large_sent += total - of_first;
     if (box->large && box->large_sent == box->large->call.reply.length) {
-        outbox_clear(box);
+        outbox_clear(box, account);
     }
-    return stash_keep(&box->first, first) ? (ssize_t)total : -1;
+    return stash_keep(&box->first, first, account) ? (ssize_t)total : -1;
 }
 
-void outbox_clear(outbox *box) {
-    free(box->first.memory);
+void outbox_clear(outbox *box, memory_account *account) {
+    stash_keep(&box->first, (wire_text){0}, account);
     job_give_back(box->large);
     *box = (outbox){0};
 }

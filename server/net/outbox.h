@@ -7,11 +7,12 @@
 /* Bytes put by for later. All zeroes is an empty one. */
 typedef struct stash {
     char *memory;
+    size_t size;
     wire_text rest;
 } stash;
 
 /* Makes `bytes`, which are new or the end of `rest`, all that it holds. False if out of memory. */
-bool stash_keep(stash *kept, wire_text bytes);
+bool stash_keep(stash *kept, wire_text bytes, memory_account *account);
 
 typedef struct outbox {
     stash first;
@@ -25,8 +26,8 @@ static inline bool outbox_is_empty(const outbox *box) {
 
 /* Sends what the socket will take, in one call, and keeps the rest. `fresh` goes ahead of `large`;
  * it must be empty if `first` is not. Returns the bytes sent, or -1 if the connection is lost. */
-ssize_t outbox_send(outbox *box, int socket, wire_text fresh);
+ssize_t outbox_send(outbox *box, int socket, wire_text fresh, memory_account *account);
 
-void outbox_clear(outbox *box);
+void outbox_clear(outbox *box, memory_account *account);
 
 #endif

@@ -87,6 +87,10 @@ static void limit_memory(server *self, uint32_t mebibytes) {
     self->account.limit = bytes < SIZE_MAX / 2 ? (size_t)bytes : SIZE_MAX / 2;
     self->account.reclaim = reclaim;
     self->account.context = self;
+    if (!memory_admit_write(&self->account)) {
+        (void)fprintf(stderr, "tilepath: warning: the stored maps fill --max-memory, so writes "
+                              "will be refused; raise it, or delete maps\n");
+    }
 }
 
 static bool read_access(access_policy *access, const server_settings *settings) {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "server/cli/flags.h"
+
 enum { SERVER_MAX_THREADS = 256 };
 
 typedef struct server_settings {
@@ -12,13 +14,17 @@ typedef struct server_settings {
     uint32_t port;
     uint32_t threads; /* 0 for one per core */
     uint32_t max_steps, max_tiles;
+    uint32_t max_memory; /* in MiB */
     uint32_t history;
-    uint32_t request_timeout, idle_timeout; /* in seconds */
-    const char *data;                       /* NULL keeps maps in memory only */
-    const char *record;                     /* NULL records nothing */
+    uint32_t request_timeout, idle_timeout;                /* in seconds */
+    const char *data;                                      /* NULL keeps maps in memory only */
+    const char *record;                                    /* NULL records nothing */
+    const char *token_file, *read_token_file, *access_log; /* each may be NULL */
+    flag_list origins;
 } server_settings;
 
-/* Serves until SIGTERM or SIGINT. False if it could not start, having said why on stderr. */
+/* Serves until SIGTERM or SIGINT. False, with the cause on stderr, if it could not start or record.
+ */
 bool server_run(const server_settings *settings);
 
 #endif

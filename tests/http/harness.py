@@ -6,10 +6,11 @@ import signal
 import socket
 import subprocess
 import tempfile
+import time
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, Callable, ClassVar
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("TILEPATH", str(ROOT / "build" / "tilepath"))
@@ -60,6 +61,12 @@ class Client:
             raise AssertionError(f"{method} {url[:200]}: {reply.status} {reply.body[:500]!r}")
         return reply.json if reply.body else None
 
+    def metrics(self) -> dict[str, float]:
+        """Each sample of /metrics, by its name and labels as written."""
+        lines = self.call("GET", "/metrics").body.decode().splitlines()
+        samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+        return {name: float(value) for name, value in samples}
+
     def close(self) -> None:
         self.connection.close()
 
@@ -97,6 +104,7 @@ class Server:
     """`tilepath serve` on a free port."""
 
     def __init__(self, *flags: str, prefix: tuple[str, ...] = ()) -> None:
+        self.stderr = ""  # once it has exited
         self.errors = tempfile.TemporaryFile()
         self.process = subprocess.Popen([*prefix, PROGRAM, "serve", "--port", "0", *flags],
                                         stdout=subprocess.PIPE, stderr=self.errors, text=True)
@@ -116,13 +124,27 @@ class Server:
         if not self.errors.closed:
             with self.errors:
                 self.errors.seek(0)
-                errors = self.errors.read().decode(errors="replace")
+                self.stderr = self.errors.read().decode(errors="replace")
             if status != 0:
-                raise AssertionError(f"the server exited with {status}:\n{errors}")
+                raise AssertionError(f"the server exited with {status}:\n{self.stderr}")
 
     def stop(self) -> None:
         self.process.send_signal(signal.SIGTERM)
         self.wait()
+
+
+def run(*arguments: str, **variables: str) -> "subprocess.CompletedProcess[str]":
+    """Runs the program to its end."""
+    return subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, timeout=PATIENCE,
+                          env={**os.environ, **variables})
+
+
+def eventually(condition: Callable[[], Any]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        if time.monotonic() > deadline:
+            raise AssertionError("the condition never came true")
+        time.sleep(0.02)
 
 
 class ServerTest(unittest.TestCase):
@@ -164,3 +186,25 @@ class ServerTest(unittest.TestCase):
                          {"code": code, **fields})
         self.assertTrue(error["message"])
         return error
+
+
+class OwnServerTest(ServerTest):
+    """Each test starts the servers that it needs, and has a folder for their files."""
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        pass
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def start(self, *flags: str, prefix: tuple[str, ...] = ()) -> None:
+        self.server = Server(*flags, prefix=prefix)
+        self.addCleanup(self.server.stop)
+        self.client = self.connect()
+
+    def file(self, name: str, content: Any) -> str:
+        (self.folder / name).write_bytes(encode(content))
+        return str(self.folder / name)

@@ -1,17 +1,12 @@
 """The command line, starting, overload and stopping."""
 import signal
 import socket
-import subprocess
 import time
 import unittest
 
-from harness import PATIENCE, PROGRAM, Client, Server, Wire, request_bytes
+from harness import PATIENCE, OwnServerTest, Wire, request_bytes, run
 
 HEALTH = request_bytes("GET", "/healthz")
-
-
-def run(*arguments):
-    return subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, timeout=PATIENCE)
 
 
 class CommandLine(unittest.TestCase):
@@ -43,18 +38,24 @@ class CommandLine(unittest.TestCase):
                 self.assertIn(text, result.stderr)
 
 
-class Process(unittest.TestCase):
-    def start(self, *flags, **options):
-        self.server = Server(*flags, **options)
-        self.addCleanup(self.server.stop)
-        self.client = Client(self.server.port)
-        self.addCleanup(self.client.close)
+class Variables(OwnServerTest):
+    def test_they_stand_in_for_flags(self):
+        self.start("--max-tiles", "77", prefix=(
+            "env", "TILEPATH_MAX_STEPS=5000", "TILEPATH_MAX_TILES=99", "TILEPATH_HISTORY=",
+            "TILEPATH_PORT=tcp://not-read-as-the-flag-is-given",
+            "TILEPATH_ALLOW_ORIGIN=https://a.example, https://b.example"))
+        limits = self.client.ok("GET", "/v1")["limits"]
+        self.assertEqual((limits["max_steps"], limits["max_tiles"]), (5000, 77))
+        self.assertEqual([self.client.call("GET", "/v1", None, {"Origin": f"https://{x}.example"})
+                          .status for x in "abc"], [200, 200, 403])
 
-    def wire(self):
-        wire = Wire(self.server.port)
-        self.addCleanup(wire.close)
-        return wire
+    def test_a_bad_one_is_named(self):
+        result = run("serve", "--port", "0", TILEPATH_MAX_MEMORY="2G")
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("TILEPATH_MAX_MEMORY must be a whole number", result.stderr)
 
+
+class Process(OwnServerTest):
     def signal_and_wait_until_it_stops_listening(self, number):
         self.server.process.send_signal(number)
         while True:

@@ -1,0 +1,35 @@
+/* Who may make which request: tokens, and the rules that keep strange web pages out. */
+#ifndef SERVER_HTTP_ACCESS_H
+#define SERVER_HTTP_ACCESS_H
+
+#include "server/http/parser.h"
+#include "server/http/token.h"
+
+enum { ACCESS_MOST_ORIGINS = 64 };
+
+/* All zeroes asks for no token, takes any Host, and allows no Origin but the server's own. */
+typedef struct access_policy {
+    token full, read_only;
+    /* If set, a Host must be this, localhost, an address, or that of an allowed origin. */
+    const char *own_host;
+    bool any_origin;
+    unsigned origin_count;
+    wire_text origins[ACCESS_MOST_ORIGINS];
+} access_policy;
+
+/* These two say on stderr why they fail. Either path may be NULL. `list` is one origin, or several
+ * between commas, and must outlive the policy. */
+bool access_read_tokens(access_policy *policy, const char *full_path, const char *read_only_path);
+bool access_allow_origins(access_policy *policy, const char *list);
+
+typedef enum access_verdict { ACCESS_GRANTED, ACCESS_PREFLIGHT, ACCESS_REFUSED } access_verdict;
+
+/* Judges the request whose head the parser has read. One with a large body needs a token even on a
+ * route that is open. */
+access_verdict access_check(const access_policy *policy, const http_parser *parser, bool large_body,
+                            wire_error *error);
+
+/* The Access-Control-Allow-Origin for that request's reply, or nothing. */
+wire_text access_shared_with(const access_policy *policy, const http_parser *parser);
+
+#endif

@@ -1,0 +1,21 @@
+/* A bearer token, read from a file. */
+#ifndef SERVER_HTTP_TOKEN_H
+#define SERVER_HTTP_TOKEN_H
+
+#include "proto/codec/buffer.h"
+
+enum { TOKEN_MOST_BYTES = 4096 };
+
+/* All zeroes is none, which nothing matches. */
+typedef struct token {
+    size_t length;
+    char bytes[TOKEN_MOST_BYTES];
+} token;
+
+/* Says on stderr why it fails, naming `flag` and never quoting the file. */
+bool token_read(token *secret, const char *path, const char *flag);
+
+/* The time that it takes depends on the length of `given` alone. */
+bool token_matches(const token *secret, wire_text given);
+
+#endif
