@@ -111,6 +111,40 @@ class Counts(ServerTest):
                 self.assert_refused(self.client.call("POST", url + route, {field: [item] * count}),
                                     422, "invalid_field", field=field)
 
+    def test_each_range_of_a_query(self):
+        url = self.make_map({"width": 8, "height": 8})
+        start, trip = {"from": [0, 0]}, {"from": [0, 0], "to": [1, 1]}
+        moves = [[x, y] for x in range(1, 12) for y in range(3)]
+
+        def points(count):
+            return [[1, 1]] * count
+
+        for query, others, field, make, least, most in (
+                ("path", start, "goals", points, 1, 1024),
+                ("path", trip, "blocked", points, None, 4096),
+                ("path", trip, "size", int, 1, 16),
+                ("path", trip, "max_path", int, 1, 65536),
+                ("path", {**trip, "algorithm": "astar"}, "weight_percent", int, 100, 10000),
+                ("path", {**trip, "algorithm": "bfs"}, "moves", lambda n: moves[:n], 1, 32),
+                ("path", {**trip, "algorithm": "bfs"}, "moves", lambda n: [[n, 1]], -16, 16),
+                ("field", {}, "sources", points, 1, 1024),
+                ("verify", {}, "path", points, 1, 65536),
+                ("fov", start, "radius", int, 0, 1024),
+                ("fov", {}, "observers", lambda n: [{**start, "radius": 1}] * n, 1, 256)):
+            for edge, beyond in ((most, 1), (least, -1))[:1 if least is None else 2]:
+                with self.subTest(field=field, edge=edge):
+                    self.client.ok("POST", f"{url}/{query}", {**others, field: make(edge)})
+                    reply = self.client.call("POST", f"{url}/{query}",
+                                             {**others, field: make(edge + beyond)})
+                    self.assertIn(field, self.assert_refused(reply, 422, "invalid_field")["field"])
+
+    def test_name_and_pages(self):
+        url = self.make_map({"width": 8, "height": 8}, "n" * 64)
+        self.assert_refused(self.client.call("GET", url + "n"), 422, "invalid_field", field="name")
+        for page in ("/v1/maps?limit=", url + "/changes?since=1&limit="):
+            self.assertEqual([self.client.call("GET", f"{page}{limit}").status
+                              for limit in (0, 1, 1000, 1001)], [422, 200, 200, 422])
+
     def test_coordinates(self):
         url = self.make_map({"width": 8, "height": 8}) + "/tile"
         for space, limit in (("tiles", 10**6), ("world", 10**9)):
