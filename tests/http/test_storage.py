@@ -39,7 +39,8 @@ class Restarts(DurableTest):
         self.start("--max-tiles", "10")
         self.assertEqual([self.client.ok("GET", url) for url in asked], before)
         self.assertEqual(self.client.call("GET", MAP + "/changes?since=1").status, 410)
-        self.assertEqual(self.client.ok("POST", MAP + "/fill", {"rect": [0, 0, 9, 9]})["version"], 3)
+        edited = self.client.ok("POST", MAP + "/fill", {"rect": [0, 0, 9, 9]})
+        self.assertEqual(edited["version"], 3)
 
     def test_writers_that_contend_for_the_same_maps(self):
         def write(seed):
@@ -144,7 +145,8 @@ class FailingDisks(DurableTest):
         for write in writes:
             self.assert_not_stored(self.client.call(*write))
             self.assertEqual(all_maps(self.client), {"a": self.facts})
-            self.assertEqual(self.client.ok("GET", MAP + "/path?from=0,0&to=9,9")["status"], "found")
+            path = self.client.ok("GET", MAP + "/path?from=0,0&to=9,9")
+            self.assertEqual(path["status"], "found")
         self.limit_files(None)
         self.assertEqual(self.client.ok(*writes[0])["version"], 2)
         self.assert_survives_crash()
