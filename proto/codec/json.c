@@ -151,23 +151,31 @@ static const char *skip_space(const char *at, const char *end) {
     return at;
 }
 
+static bool may_be_in_numbers(char byte) {
+    return wire_is_digit(byte) || byte == ',' || is_space(byte) || byte == '-' || byte == '.' ||
+           byte == '"';
+}
+
 /* Returns the end of a list that it folded, or NULL for any other list. */
 static const char *fold_numbers(const scanner *scan, const char *bracket) {
     const char *at = skip_space(bracket + 1, scan->end);
     const char *first = at;
-    while (at < scan->end &&
-           (wire_is_digit(*at) || *at == ',' || is_space(*at) || *at == '-' || *at == '.')) {
-        at++;
+    bool in_quotes = false;
+    for (; at < scan->end && may_be_in_numbers(*at); at++) {
+        in_quotes ^= *at == '"';
+        if (in_quotes && is_space(*at)) {
+            return NULL;
+        }
     }
-    if (at == first || at == scan->end || *at != ']') {
+    if (at == first || at == scan->end || *at != ']' || in_quotes) {
         return NULL;
     }
     char *open = scan->folded + (bracket - scan->start);
     char *close = open + (at - bracket);
-    *open = *close = '"';
     for (char *inside = open; inside < close; inside++) {
-        *inside = (char)(is_space(*inside) ? ' ' : *inside);
+        *inside = (char)(is_space(*inside) || *inside == '"' ? ' ' : *inside);
     }
+    *open = *close = '"';
     return at + 1;
 }
 

@@ -12,8 +12,8 @@
 cJSON *wire_parse_body(const wire_request *request, wire_error *error);
 
 /* The same for a map file that is not empty. It may hold any number of values, and fails with
- * `bad_map_file`. A list of only numbers arrives unchecked, as a string of what is between its
- * brackets: a node for each tile would take 32 times the file's size. */
+ * `bad_map_file`. A list of only numbers, quoted or not, arrives unchecked, as a string of what is
+ * between its brackets: a node for each tile would take 32 times the file's size. */
 cJSON *wire_parse_file(const wire_request *request, wire_error *error);
 
 /* The line on which an object of such a file begins. */

@@ -76,15 +76,32 @@ static wire_text unquoted(wire_text cell) {
     return cell;
 }
 
+/* Also with a plus sign or an exponent, as NumPy's savetxt() writes by default. */
+static bool read_number(wire_text cell, int64_t *value) {
+    char text[40] = {0};
+    if (wire_read_integer(cell, value)) {
+        return true;
+    }
+    if (cell.length >= sizeof text) {
+        return false;
+    }
+    memcpy(text, cell.data, cell.length);
+    char *end = text;
+    double number = strspn(text, "0123456789+-.eE") == cell.length ? strtod(text, &end) : 0;
+    if (end != text + cell.length || number < INT32_MIN || number > UINT32_MAX) {
+        return false;
+    }
+    *value = (int64_t)number;
+    return (double)*value == number;
+}
+
 static bool read_value(const csv_reader *csv, wire_text cell, size_t line, size_t x,
                        int64_t *value) {
-    bool has_plus = cell.length > 1 && cell.data[0] == '+' && wire_is_digit(cell.data[1]);
-    wire_text number = {cell.data + has_plus, cell.length - has_plus};
     const char *cause = NULL;
-    if (!wire_read_integer(number, value)) {
+    if (!read_number(cell, value)) {
         cause = "is not an integer; save only the grid, with no titles, as plain integers "
                 "between one of commas, semicolons or tabs";
-    } else if (*value != 0 && cell.length > 4 && cell.data[cell.length - 4] == '.') {
+    } else if (*value != 0 && cell.length > 4 && !memcmp(cell.data + cell.length - 4, ".000", 4)) {
         cause = "may hold decimals or thousands; write it as a plain integer";
     }
     return !cause || wire_fail_line(csv->import->error, line, "\"%.*s\" in column %zu %s",

@@ -37,6 +37,13 @@ static bool read_level(tiled_level *level) {
         "by --data-binary @FILE), or for Tiled's CSV export use format=csv&open=-1");
 }
 
+static bool is_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x80) {
+        text++;
+    }
+    return !*text;
+}
+
 static bool check_layers(const tiled_level *level) {
     static const char *const kinds[] = {[TILED_OBJECTS] = "holds objects",
                                         [TILED_IMAGE] = "is an image",
@@ -68,10 +75,14 @@ static bool check_layers(const tiled_level *level) {
                               "layer \"%.64s\" %s, and walls must be tiles; %s%s", namesake->name,
                               kinds[namesake->kind], others, names.text);
     }
-    return level->solid_layer
-               ? wire_fail(error, WIRE_BAD_MAP_FILE, "there is no layer \"%.64s\"; %s%s",
-                           level->solid_layer, others, names.text)
-               : wire_fail(error, WIRE_BAD_MAP_FILE, "%s", others);
+    if (!level->solid_layer) {
+        return wire_fail(error, WIRE_BAD_MAP_FILE, "%s", others);
+    }
+    return wire_fail(
+        error, WIRE_BAD_MAP_FILE, "there is no layer \"%.64s\"%s; %s%s", level->solid_layer,
+        is_ascii(level->solid_layer) ? ""
+                                     : " (an accent can be encoded in two ways, so copy the name)",
+        others, names.text);
 }
 
 static void span_both(int64_t *start, int64_t *length, int64_t other_start, int64_t other_length) {
