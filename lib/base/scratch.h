@@ -23,7 +23,6 @@ typedef enum tp_buffer_id {
     TP_BUFFER_RUNS,
     TP_BUFFER_BUCKETS,
     TP_BUFFER_QUEUE,
-    TP_BUFFER_NEAR_HEAP,
     TP_BUFFER_HEAP,
     TP_BUFFER_PAUSED,
     TP_BUFFER_SIGHT, /* the first of those that sight/ names */

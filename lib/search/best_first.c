@@ -15,12 +15,6 @@ typedef struct best_first {
     bool rising;                 /* no move lowers f */
 } best_first;
 
-/* `plain` is true of astar with one goal, no costs and default options. That is compiled apart. */
-TP_INLINE int32_t estimate(best_first *run, tp_point at, bool plain) {
-    return plain ? tp_octile(tp_abs(at.x - run->guide.low.x), tp_abs(at.y - run->guide.low.y))
-                 : tp_goals_distance(&run->guide, at);
-}
-
 /* g fits 32 bits, since the budget bounds the number of moves. */
 TP_INLINE uint64_t item_for(const best_first *run, tp_point at, uint64_t g) {
     return (uint64_t)(((uint32_t)g ^ run->tie_flip) & run->tie_mask) << TP_PLACE_BITS |
@@ -32,48 +26,37 @@ TP_INLINE bool is_open(const void *context, uint64_t item) {
     return tp_cells_value(&run->cells, tp_item_point(item)) & TP_STILL_OPEN;
 }
 
-TP_INLINE void expand(best_first *run, tp_point at, uint64_t g, bool plain) {
+static void expand(best_first *run, tp_point at, uint64_t g) {
     const tp_terrain *terrain = &run->search->terrain;
-    uint32_t moves = tp_allowed_moves(tp_terrain_around(terrain, at),
-                                      plain ? TP_DIAGONAL_STRICT : terrain->diagonal);
+    uint32_t moves = tp_allowed_moves(tp_terrain_around(terrain, at), terrain->diagonal);
     moves &= tp_improvable(&run->cells, at, tp_open_value(g, TP_BACK_MASK));
     for (; moves; moves &= moves - 1) {
         int32_t move = tp_lowest_bit(moves);
         tp_point to = tp_offset(at, tp_moves[move]);
-        uint64_t new_g =
-            g + (uint64_t)(tp_move_cost(move) * (plain ? 1 : tp_terrain_cost(terrain, to)));
         uint32_t slot = tp_cells_find(&run->cells, to);
         uint64_t old = run->cells.cells[slot] ^ tp_cell_tag(to);
-        if (new_g >= old >> TP_G_SHIFT || (!plain && old < TP_NO_VALUE && !(old & TP_STILL_OPEN))) {
+        if (old < TP_NO_VALUE && !(old & TP_STILL_OPEN)) {
+            continue;
+        }
+        uint64_t new_g = g + (uint64_t)(tp_move_cost(move) * tp_terrain_cost(terrain, to));
+        if (new_g >= old >> TP_G_SHIFT) {
             continue;
         }
         tp_cells_store(&run->cells, slot,
                        tp_cell_tag(to) | tp_open_value(new_g, tp_reverse_move(move)));
-        uint64_t h = (uint64_t)estimate(run, to, plain);
-        uint64_t f = plain ? new_g + h : new_g * run->g_weight + h * run->h_weight;
-        tp_frontier_push(&run->open, plain || run->rising, f, item_for(run, to, new_g));
-        if (!plain && run->search->options->trace) {
+        uint64_t h = (uint64_t)tp_goals_distance(&run->guide, to);
+        tp_frontier_push(&run->open, run->rising, new_g * run->g_weight + h * run->h_weight,
+                         item_for(run, to, new_g));
+        if (run->search->options->trace) {
             tp_trace_open(run->search, to, (int64_t)new_g, (int64_t)h);
         }
     }
 }
 
-static void give_route(const best_first *run, tp_point at) {
-    tp_search *search = run->search;
-    tp_route_begin(search, at);
-    while (!tp_same_point(at, search->options->from)) {
-        int32_t back = (int32_t)(tp_cells_value(&run->cells, at) & TP_BACK_MASK);
-        tp_route_step_back(search, tp_moves[back], 1,
-                           tp_move_cost(back) * tp_terrain_cost(&search->terrain, at));
-        at = tp_offset(at, tp_moves[back]);
-    }
-    tp_route_finish(search);
-}
-
 static void report_taken(best_first *run, tp_point at, uint64_t g) {
     tp_search *search = run->search;
     if (search->options->trace) {
-        tp_trace_take(search, at, (int64_t)g, estimate(run, at, false));
+        tp_trace_take(search, at, (int64_t)g, tp_goals_distance(&run->guide, at));
     }
     if (search->options->partial) {
         tp_search_consider(search, at, (int64_t)g);
@@ -82,14 +65,14 @@ static void report_taken(best_first *run, tp_point at, uint64_t g) {
     tp_scratch_spend(search->scratch, looked_at * GOAL_WORK);
 }
 
-TP_INLINE tp_status take_steps(best_first *run, bool plain) {
+static tp_status take_steps(best_first *run) {
     tp_search *search = run->search;
     uint64_t item;
-    while (tp_frontier_pop(&run->open, plain || run->rising, &item, is_open, run)) {
+    while (tp_frontier_pop(&run->open, &item, is_open, run)) {
         tp_point at = tp_item_point(item);
         uint64_t *cell = &run->cells.cells[tp_cells_find(&run->cells, at)];
         uint64_t g = *cell % TP_NO_VALUE >> TP_G_SHIFT;
-        if (!(*cell & TP_STILL_OPEN) || (!plain && item != item_for(run, at, g))) {
+        if (!(*cell & TP_STILL_OPEN) || item != item_for(run, at, g)) {
             continue;
         }
         if (search->result->steps == search->options->max_steps) {
@@ -97,12 +80,9 @@ TP_INLINE tp_status take_steps(best_first *run, bool plain) {
         }
         search->result->steps++;
         *cell ^= TP_STILL_OPEN;
-        if (!plain) {
-            report_taken(run, at, g);
-        }
-        if (plain ? tp_same_point(at, run->guide.low)
-                  : tp_terrain_is_marked(&search->terrain, at)) {
-            give_route(run, at);
+        report_taken(run, at, g);
+        if (tp_terrain_is_marked(&search->terrain, at)) {
+            tp_route_from_cells(search, &run->cells, at);
             return TP_STATUS_FOUND;
         }
         if (!tp_scratch_proceed(search->scratch, STEP_WORK) ||
@@ -110,7 +90,7 @@ TP_INLINE tp_status take_steps(best_first *run, bool plain) {
             !tp_frontier_reserve(&run->open, TP_MOVE_COUNT)) {
             return TP_STATUS_EXHAUSTED;
         }
-        expand(run, at, g, plain);
+        expand(run, at, g);
     }
     return TP_STATUS_UNREACHABLE;
 }
@@ -156,21 +136,24 @@ void tp_search_best_first(tp_search *search) {
                         heuristic_of(options))) {
         return;
     }
-    bool plain = run.rising && run.guide.metric == TP_HEURISTIC_OCTILE && run.guide.count == 1 &&
-                 options->movement.diagonal == TP_DIAGONAL_STRICT && !search->terrain.has_costs &&
-                 !options->trace && !options->partial;
+    if (run.rising && run.guide.metric == TP_HEURISTIC_OCTILE && run.guide.count == 1 &&
+        !run.tie_mask && options->movement.diagonal == TP_DIAGONAL_STRICT &&
+        !search->terrain.has_costs && !options->trace && !options->partial) {
+        tp_search_plain_astar(search);
+        return;
+    }
     tp_point from = options->from;
-    uint64_t f = (uint64_t)estimate(&run, from, false) * run.h_weight;
+    uint64_t f = (uint64_t)tp_goals_distance(&run.guide, from) * run.h_weight;
     if (tp_cells_begin(&run.cells, search->scratch) &&
         tp_frontier_begin(&run.open, search->scratch, f) && tp_frontier_reserve(&run.open, 1) &&
-        (plain || mark_goals(search))) {
+        mark_goals(search)) {
         tp_cells_store(&run.cells, tp_cells_find(&run.cells, from),
                        tp_cell_tag(from) | tp_open_value(0, 0));
         tp_frontier_push(&run.open, run.rising, f, item_for(&run, from, 0));
-        search->result->status = plain ? take_steps(&run, true) : take_steps(&run, false);
+        search->result->status = take_steps(&run);
         if (options->partial && search->result->status != TP_STATUS_FOUND &&
             tp_scratch_proceed(search->scratch, 0)) {
-            give_route(&run, search->closest.at);
+            tp_route_from_cells(search, &run.cells, search->closest.at);
         }
     }
     tp_cells_end(&run.cells);

@@ -55,8 +55,19 @@ TP_INLINE uint64_t tp_buckets_lowest(const tp_buckets *queue) {
     return rank + (uint64_t)tp_lowest_bit(ahead);
 }
 
-static inline bool tp_buckets_has_current(const tp_buckets *queue) {
-    return (queue->in_use[queue->rank % TP_BUCKETS / 64] >> (queue->rank % 64)) & 1;
+/* Empties the current rank, which must have an item, and returns a cursor for tp_buckets_next(). */
+static inline uint32_t tp_buckets_take_all(tp_buckets *queue) {
+    uint32_t bucket = queue->rank % TP_BUCKETS;
+    queue->in_use[bucket / 64] ^= tp_bit((int32_t)bucket);
+    return queue->tops[bucket];
+}
+
+/* The cursor is 0 after the last item. */
+static inline uint64_t tp_buckets_next(tp_buckets *queue, uint32_t *cursor) {
+    tp_bucket_entry entry = queue->entries[*cursor];
+    *cursor = entry.next;
+    queue->popped++;
+    return entry.item;
 }
 
 /* Takes the newest item of the current rank, which must have one. */

@@ -3,6 +3,9 @@
 /* A table at most a quarter full seldom needs a second probe. */
 enum { FEWEST_BITS = 11, MOST_BITS_TO_START = 16, SPARE_BITS = 2, REHASH_WORK = 15 };
 
+/* A vector load may start at the last cell. */
+enum { OVERHANG = 3 };
+
 typedef struct moved_cell {
     uint64_t cell;
     uint32_t parent;
@@ -12,7 +15,8 @@ typedef struct moved_cell {
 static bool take_buffers(tp_cells *table, int32_t bits) {
     size_t size = (size_t)1 << bits;
     tp_scratch *scratch = table->scratch;
-    uint64_t *cells = tp_scratch_buffer(scratch, TP_BUFFER_CELLS, size * sizeof *cells);
+    uint64_t *cells =
+        tp_scratch_buffer(scratch, TP_BUFFER_CELLS, (size + OVERHANG) * sizeof *cells);
     table->cells = cells ? cells : table->cells;
     uint32_t *parents = tp_scratch_buffer(scratch, TP_BUFFER_PARENTS, size * sizeof *parents);
     table->parents = parents ? parents : table->parents;

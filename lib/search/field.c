@@ -75,7 +75,7 @@ static void spread(field *run, tp_field_result *result) {
         }
     }
     uint64_t item;
-    while (tp_frontier_pop(&run->open, true, &item, is_current, run)) {
+    while (tp_frontier_pop(&run->open, &item, is_current, run)) {
         if (result->steps == run->options->max_steps) {
             result->status = TP_STATUS_EXHAUSTED;
             return;

@@ -1,91 +1,84 @@
 /* The open set of a search whose order is fixed: lowest rank first, then lowest item.
  *
- * When ranks never fall, later ones wait unsorted in buckets, and only the items of the current
- * rank are kept in order. Otherwise everything goes through one heap. */
+ * When ranks never fall, later ones wait unsorted in buckets. Items of the current rank mostly
+ * arrive close to their turn, so they are kept in a sorted stack, and only the others in a heap.
+ * When ranks can fall, everything goes through the heap. */
 #ifndef TP_SEARCH_FRONTIER_H
 #define TP_SEARCH_FRONTIER_H
 
 #include "lib/search/buckets.h"
 #include "lib/search/heap.h"
 
+enum { TP_STACK_CAPACITY = 1024, TP_STACK_REACH = 24 };
+
 typedef struct tp_frontier {
     tp_buckets later;
-    uint64_t *current; /* a binary heap from index 1 */
-    uint32_t current_count, current_capacity;
-    tp_heap any_order;
+    tp_heap heap;
+    size_t
+        top; /* the lowest item's place. Below the items lie TP_STACK_REACH that nothing passes. */
+    uint64_t stack[TP_STACK_CAPACITY];
 } tp_frontier;
 
 static inline bool tp_frontier_begin(tp_frontier *open, tp_scratch *scratch, uint64_t rank) {
-    open->current = NULL;
-    open->current_count = open->current_capacity = 0;
-    open->any_order = (tp_heap){.scratch = scratch};
+    open->heap = (tp_heap){.scratch = scratch};
+    open->top = TP_STACK_REACH - 1;
+    for (size_t i = 0; i < TP_STACK_REACH; i++) {
+        open->stack[i] = UINT64_MAX;
+    }
     return tp_buckets_begin(&open->later, scratch, rank);
 }
 
-/* Makes room for `more` pushes, and for any rank's items to become current. */
 static inline bool tp_frontier_reserve(tp_frontier *open, uint32_t more) {
-    uint32_t needed = open->current_count + open->later.pushed - open->later.popped + more + 2;
-    if (TP_RARELY(needed > open->current_capacity)) {
-        open->current_capacity = 2 * needed;
-        open->current = tp_scratch_buffer(open->later.scratch, TP_BUFFER_NEAR_HEAP,
-                                          open->current_capacity * sizeof *open->current);
-    }
-    return open->current && tp_buckets_reserve(&open->later, more);
+    return tp_buckets_reserve(&open->later, more);
 }
 
-TP_INLINE void tp_frontier_lift(uint64_t *items, size_t hole, uint64_t item) {
-    /* items[0] stays 0, which ends the climb. */
-    for (; item < items[hole / 2]; hole /= 2) {
-        items[hole] = items[hole / 2];
+TP_INLINE void tp_frontier_add_current(tp_frontier *open, uint64_t item) {
+    uint64_t *hole = &open->stack[open->top + 1];
+    if (TP_RARELY(open->top + 1 == TP_STACK_CAPACITY || item > hole[-TP_STACK_REACH])) {
+        tp_heap_push(&open->heap, (tp_pair){0, item});
+        return;
     }
-    items[hole] = item;
+    for (; item > hole[-1]; hole--) {
+        hole[0] = hole[-1];
+    }
+    *hole = item;
+    open->top++;
 }
 
 /* `rising` is the same throughout a search. It promises ranks from the last one taken to less than
  * TP_BUCKETS above it. */
 TP_INLINE void tp_frontier_push(tp_frontier *open, bool rising, uint64_t rank, uint64_t item) {
     if (!rising) {
-        tp_heap_push(&open->any_order, (tp_pair){rank, item});
+        tp_heap_push(&open->heap, (tp_pair){rank, item});
     } else if (rank == open->later.rank) {
-        tp_frontier_lift(open->current, ++open->current_count, item);
+        tp_frontier_add_current(open, item);
     } else {
         tp_buckets_push(&open->later, rank, item);
     }
 }
 
-/* False when the set is empty. Items that `is_live` turns down may be dropped. */
-TP_INLINE bool tp_frontier_pop(tp_frontier *open, bool rising, uint64_t *item,
+/* False when the set is empty. An item that `is_live` turns down as it leaves its bucket is
+ * dropped. */
+TP_INLINE bool tp_frontier_pop(tp_frontier *open, uint64_t *item,
                                bool (*is_live)(const void *context, uint64_t item),
                                const void *context) {
-    if (!rising) {
-        if (open->any_order.count == 0) {
-            return false;
-        }
-        *item = tp_heap_pop(&open->any_order).minor;
-        return true;
-    }
-    uint64_t *items = open->current;
-    while (open->current_count == 0) {
+    while (open->top < TP_STACK_REACH && open->heap.count == 0) {
         if (tp_buckets_empty(&open->later)) {
             return false;
         }
         open->later.rank = tp_buckets_lowest(&open->later);
-        while (tp_buckets_has_current(&open->later)) {
-            uint64_t waiting = tp_buckets_pop(&open->later);
+        for (uint32_t next = tp_buckets_take_all(&open->later); next;) {
+            uint64_t waiting = tp_buckets_next(&open->later, &next);
             if (is_live(context, waiting)) {
-                tp_frontier_lift(items, ++open->current_count, waiting);
+                tp_frontier_add_current(open, waiting);
             }
         }
     }
-    *item = items[1];
-    size_t last = open->current_count--;
-    size_t hole = 1;
-    for (size_t child = 2; child < last; child = 2 * hole) {
-        child += items[child + 1] < items[child];
-        items[hole] = items[child];
-        hole = child;
+    if (open->heap.count && open->heap.pairs[0].minor < open->stack[open->top]) {
+        *item = tp_heap_pop(&open->heap).minor;
+    } else {
+        *item = open->stack[open->top--];
     }
-    tp_frontier_lift(items, hole, items[last]);
     return true;
 }
 

@@ -35,20 +35,24 @@ static inline bool tp_same_point(tp_point a, tp_point b) {
     return a.x == b.x && a.y == b.y;
 }
 
+extern const uint8_t tp_strict_moves[512];
+
 /* A bit for each move allowed from the middle of `around`, as tp_window_around() gives it. */
 TP_INLINE uint32_t tp_allowed_moves(uint32_t around, tp_diagonal diagonal) {
-    uint32_t straight =
-        ((around >> 1) & 1) | ((around >> 2) & 2) | ((around >> 3) & 4) | ((around >> 4) & 8);
-    uint32_t corners =
-        (around & 1) | ((around >> 1) & 2) | ((around >> 4) & 4) | ((around >> 5) & 8);
-    uint32_t beside_y = (straight & 1) * 3 | (straight & 8) * 3 / 2;
-    uint32_t beside_x = ((straight >> 1) & 3) * 5;
+    enum { ABOVE_AND_BELOW = 0202, LEFT_AND_RIGHT = 0050 };
+    uint32_t strict = tp_strict_moves[around];
     if (diagonal == TP_DIAGONAL_STRICT) {
-        corners &= beside_x & beside_y;
-    } else if (diagonal != TP_DIAGONAL_ALWAYS) {
-        corners &= diagonal == TP_DIAGONAL_LOOSE ? beside_x | beside_y : 0;
+        return strict;
     }
-    return straight | corners << TP_FIRST_DIAGONAL;
+    /* A looser rule is the strict one with the positions passed between taken as open. */
+    uint32_t diagonals = 0;
+    if (diagonal == TP_DIAGONAL_LOOSE) {
+        diagonals =
+            tp_strict_moves[around | ABOVE_AND_BELOW] | tp_strict_moves[around | LEFT_AND_RIGHT];
+    } else if (diagonal == TP_DIAGONAL_ALWAYS) {
+        diagonals = tp_strict_moves[around | ABOVE_AND_BELOW | LEFT_AND_RIGHT];
+    }
+    return (strict & 0x0F) | (diagonals & 0xF0);
 }
 
 /* `dx` and `dy` are not negative in these two. */

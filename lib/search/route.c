@@ -1,4 +1,5 @@
 /* Builds a path result: its route, its trace and the end of a partial path. */
+#include "lib/search/relax.h"
 #include "lib/search/search.h"
 
 typedef struct run {
@@ -86,4 +87,15 @@ void tp_route_finish(tp_search *search) {
     result->path_count = (uint32_t)wanted;
     result->truncated = result->path_count < result->length;
     tp_scratch_spend(search->scratch, result->path_count);
+}
+
+void tp_route_from_cells(tp_search *search, const tp_cells *table, tp_point end) {
+    tp_route_begin(search, end);
+    for (tp_point at = end; !tp_same_point(at, search->options->from);) {
+        int32_t back = (int32_t)(tp_cells_value(table, at) & TP_BACK_MASK);
+        tp_route_step_back(search, tp_moves[back], 1,
+                           tp_move_cost(back) * tp_terrain_cost(&search->terrain, at));
+        at = tp_offset(at, tp_moves[back]);
+    }
+    tp_route_finish(search);
 }

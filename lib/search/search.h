@@ -2,6 +2,7 @@
 #ifndef TP_SEARCH_SEARCH_H
 #define TP_SEARCH_SEARCH_H
 
+#include "lib/search/cells.h"
 #include "lib/search/goals.h"
 
 /* The best end so far for a partial path. */
@@ -26,6 +27,7 @@ typedef struct tp_search {
  * open. Errors are left in the scratch. */
 void tp_search_shortest(tp_search *search);
 void tp_search_best_first(tp_search *search);
+void tp_search_plain_astar(tp_search *search);
 void tp_search_breadth_first(tp_search *search);
 
 /* Offers a position as the end of a partial path. True if it is the best so far. */
@@ -38,6 +40,9 @@ void tp_trace_open(tp_search *search, tp_point at, int64_t g, int64_t h);
 void tp_route_begin(tp_search *search, tp_point end);
 void tp_route_step_back(tp_search *search, tp_point step, int32_t count, int32_t cost_each);
 void tp_route_finish(tp_search *search);
+
+/* Gives the route that the moves back in relax.h's values spell out. */
+void tp_route_from_cells(tp_search *search, const tp_cells *table, tp_point end);
 
 void tp_smooth(tp_search *search);
 

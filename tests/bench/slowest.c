@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { SIDE = TP_LIMIT_SIDE, MIDDLE = SIDE / 2, WIDE = TP_LIMIT_UNIT_SIZE + 2 };
 
@@ -314,14 +315,22 @@ static const test_case cases[] = {
     {"overlap, one column", overlap, .with = 0},
 };
 
+/* These cases are long enough to be interrupted, so only the thread's own time counts. */
+static int64_t thread_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
 static void time_case(const test_case *self, const char *ground_name, const tp_map *map,
                       tp_scratch *scratch, int32_t rounds) {
     int32_t steps = self->run(map, scratch, self); /* grows the scratch */
     int64_t best = 0;
     for (int32_t round = 0; round < rounds; round++) {
-        int64_t began = now_ns();
+        int64_t began = thread_ns();
         self->run(map, scratch, self);
-        keep_best(&best, began);
+        int64_t took = thread_ns() - began;
+        best = round == 0 || took < best ? took : best;
     }
     printf("%s\t%s\t%" PRId32 "\t%" PRId64 "\n", self->name, ground_name, steps, best);
 }
