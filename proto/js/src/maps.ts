@@ -1,0 +1,134 @@
+// Maps and edits as they are on the wire.
+
+/** A point as replies give it. */
+export type Point = [x: number, y: number];
+/** A point as requests take it. */
+export type PointLike = Readonly<Point> | { readonly x: number; readonly y: number };
+export type Rect = [x: number, y: number, width: number, height: number];
+/** In world coordinates. The max edges are excluded. */
+export type Box = [minX: number, minY: number, maxX: number, maxY: number];
+export type Space = "tiles" | "world";
+
+/** Exactly one of the shapes in the union `T`: each forbids the fields of the others. */
+export type OneOf<T, Keys extends PropertyKey = T extends unknown ? keyof T : never> =
+  T extends unknown ? T & { [Key in Exclude<Keys, keyof T>]?: never } : never;
+
+export interface Stamp {
+  version: number;
+  /** 16 hex digits that identify the content. */
+  hash: string;
+}
+
+export interface MapFacts extends Stamp {
+  name: string;
+  width: number;
+  height: number;
+  tile_size: number;
+  origin: Point;
+}
+
+export interface MapPage {
+  maps: MapFacts[];
+  /** The `after` of the next page; absent on the last. */
+  next?: string;
+}
+
+export interface Placement {
+  tile_size?: number;
+  origin?: PointLike;
+}
+
+export interface TileKind {
+  solid?: boolean;
+  opaque?: boolean;
+  /** 1 to 255. */
+  cost?: number;
+}
+
+export interface Tiles extends Placement {
+  /** One tile per code point: `.` open, `#` solid, `1` to `9` open at that cost. */
+  rows: readonly string[];
+  legend?: Readonly<Record<string, TileKind>>;
+}
+
+export type MapSource = OneOf<
+  | Tiles
+  | (Placement & { width: number; height: number; solid?: boolean })
+  | { copy_of: string; version?: number }
+>;
+
+export type MapFile = string | Blob | BufferSource;
+
+export type FileFormat = Placement &
+  OneOf<
+    | { format: "movingai" | "text" }
+    | { format: "csv"; solid: readonly number[] }
+    | { format: "csv"; open: readonly number[] }
+    | { format: "tiled"; solid_layer: string }
+    | { format: "tiled"; solid_property: string }
+  >;
+
+export type Shape = { space?: Space } & OneOf<
+  | { center: PointLike; radius: number }
+  | { rect: Readonly<Rect> }
+  | { tiles: readonly PointLike[] }
+>;
+
+export type Edit = Shape & OneOf<{ op: "carve" | "fill" } | ({ op: "paint" } & TileKind)>;
+
+export interface Conditions {
+  if_version?: number;
+  if_hash?: string;
+}
+
+export type ShapeRequest = Shape & Conditions;
+export type PaintRequest = ShapeRequest & TileKind;
+
+export interface EditsRequest extends Conditions {
+  /** Applied in order as one version, all or none. */
+  edits: readonly Edit[];
+}
+
+export interface Edited extends Stamp {
+  /** The number of tiles that changed. With 0, there is no new version. */
+  changed: number;
+}
+
+export interface ChangesRequest {
+  since: number;
+  /** Checks version `since`. */
+  if_hash?: string;
+  limit?: number;
+}
+
+export interface Change extends Stamp {
+  edits: Edit[];
+}
+
+/** The stamp is the newest version's, which a page may stop short of. */
+export interface ChangesPage extends Stamp {
+  changes: Change[];
+}
+
+export interface Limits {
+  max_steps: number;
+  max_tiles: number;
+  max_side: number;
+  max_path: number;
+  max_batch: number;
+  max_edits: number;
+  max_edit_tiles: number;
+  max_edit_area: number;
+  max_body_bytes: number;
+  max_put_bytes: number;
+  max_reply_bytes: number;
+  max_json_values: number;
+  max_json_depth: number;
+}
+
+export interface About {
+  release: string;
+  /** Names how `shortest` counts its steps. */
+  engine: number;
+  limits: Limits;
+}
