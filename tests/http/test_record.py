@@ -22,8 +22,8 @@ def any_request(random):
     past = random.choice([1, 2, 3, 5])
     edit = ("POST", url + "/edits", {"edits": [any_edit(random, SIDE, SIDE)]})
     queries = [any_query(random, SIDE, SIDE) for _ in range(2)]
-    # Long enough to go to a worker, so that changes overtake it.
-    slow = [{"query": "flood", "from": [0, 0], "list": False}] * 40
+    # Large enough to go to a worker, and long enough that changes overtake it.
+    slow = json.dumps({"queries": [{"query": "flood", "from": [0, 0], "list": False}] * 8})
     return request_bytes(*random.choice([
         edit, edit, edit, edit,
         ("POST", url + "/fill", {"center": [5, 5], "radius": 2, "if_version": past}),
@@ -37,7 +37,7 @@ def any_request(random):
         ("GET", f"{url}/changes?since={past}"),
         ("GET", f"{url}/tile?at=1,1&version={past}"),
         ("POST", url + "/batch", {"queries": queries}),
-        ("POST", url + "/batch", {"queries": slow}),
+        ("POST", url + "/batch", slow + " " * 17_000),
     ]))
 
 

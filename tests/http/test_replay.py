@@ -1,5 +1,6 @@
 """`tilepath replay` on files of scenes."""
 import json
+import os
 import subprocess
 import tempfile
 import unittest
@@ -125,6 +126,16 @@ class Replay(unittest.TestCase):
                 self.assertEqual(run.returncode, 2)
                 self.assertIn(str(file), run.stderr)
                 self.assertIn("0 passed, 1 failed", run.stdout)
+
+    @unittest.skipIf(os.environ.get("SANITIZE"), "a sanitizer needs more memory than the limit")
+    def test_a_scene_far_larger_than_memory(self):
+        edits = "".join(json.dumps({"method": "POST", "url": f"/v1/maps/m/{op}",
+                                    "body": '{"tiles": [[0, 0]]}' + " " * 1000,
+                                    "expect": {"changed": 1}}) + "\n" for op in ("fill", "carve"))
+        run = subprocess.run(["sh", "-c", 'ulimit -d 8192; exec "$0" replay -', PROGRAM],
+                             input=scene(MAKE) + edits * 20_000, capture_output=True, text=True,
+                             timeout=PATIENCE)
+        self.assertEqual((run.stdout, run.stderr), ("40001 passed, 0 failed\n", ""))
 
     def test_usage(self):
         self.assertEqual([replay(*flags).returncode for flags in ([], ["--x"], ["--help"])],
