@@ -37,8 +37,7 @@ static void csv_reads_the_same_however_it_was_saved(void **state) {
         "0,1,2\n12,0,-1\n",
         "0,1,2,\n12,0,-1",
         "0,1,2,\n12,0,-1,\n",
-        "\xEF\xBB\xBF"
-        "0,1,2\r\n12,0,-1\r\n\r\n",
+        "\xEF\xBB\xBF 0,1,2\r\n12,0,-1\r\n\r\n",
         "0,1,2\r12,0,-1\r",
         "0,1,2\r\r\n12,0,-1\r\r\n",
         "\n0;1;2\n12;0;-1\n",
