@@ -43,9 +43,12 @@ static bool next_block(loader *self, sqlite3_stmt *rows, const tp_map_facts *fac
     int64_t place = sqlite3_column_int64(rows, 0);
     const void *bytes = sqlite3_column_blob(rows, 1);
     size_t size = (size_t)sqlite3_column_bytes(rows, 1);
-    return (place >= 0 && place < block_place_count(facts) &&
-            block_unpack(self->unpacker, bytes, size, block_area(facts, (int32_t)place), out)) ||
-           database_fail(self->db, SQLITE_CORRUPT);
+    if (place >= 0 && place < block_place_count(facts) &&
+        block_unpack(self->unpacker, bytes, size, block_area(facts, (int32_t)place), out)) {
+        return true;
+    }
+    database_fail(self->db, SQLITE_CORRUPT);
+    return false;
 }
 
 static bool build_afresh(loader *self, sqlite3_stmt *row, tp_map **map) {

@@ -37,7 +37,7 @@ struct store {
     workers *cleaners;
     void (*submit)(void *journal, store_turn *turn);
     void *journal;
-    _Alignas(CACHE_LINE) _Atomic uint64_t clock;
+    _Atomic uint64_t clock;
     atomic_size_t map_count;
 };
 

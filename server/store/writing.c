@@ -153,7 +153,7 @@ store_outcome store_commit(store *maps, store_turn *turn, const store_change *ch
         slot->staged = turn->version;
     }
     /* Even an answer that changes nothing must not tell of a write that may yet fail. */
-    if (maps->journal && (change->kind != STORE_NO_CHANGE || slot->pending > 0 || doomed)) {
+    if (maps->submit && (change->kind != STORE_NO_CHANGE || slot->pending > 0 || doomed)) {
         slot->pending++;
         *next = pass_turn(turn);
         maps->submit(maps->journal, turn);

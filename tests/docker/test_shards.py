@@ -113,6 +113,16 @@ class Shards(unittest.TestCase):
             for target in escaped, name.replace("-", "%2D") + "/tiles", name + "?_=1/2":
                 self.client.ok("GET", f"/v1/maps/{target}")
 
+    def test_a_template_on_every_server_can_be_copied_to_any_name(self):
+        self.client.ok("PUT", "/v1/maps/template", {"width": 3, "height": 3})
+        copy = {"copy_of": "template"}
+        statuses = {self.client.call("PUT", f"/v1/maps/{name}", copy).status for name in NAMES[:20]}
+        self.assertEqual(statuses, {201, 404})
+        for server in self.shards.values():
+            self.connect(server.port).ok("PUT", "/v1/maps/template", {"width": 3, "height": 3})
+        for name in NAMES[:20]:
+            self.client.ok("PUT", f"/v1/maps/{name}", copy)
+
     def test_the_largest_request_head_gets_through(self):
         self.client.ok("PUT", "/v1/maps/a", {"width": 1, "height": 1})
         reply = self.client.call("GET", "/v1/maps/a?_=" + "x" * 16300, None, {"X": "x" * 16250})
@@ -138,7 +148,7 @@ class Shards(unittest.TestCase):
         self.start_proxy(CONFIG)
         self.assertEqual(self.hashes(), hashes)
 
-    def test_adding_a_server_and_moving_its_maps_to_it(self):
+    def test_adding_a_server_and_retiring_it(self):
         before = self.make_maps()
         hashes = self.hashes()
         self.start_shard("shard4")
@@ -152,6 +162,10 @@ class Shards(unittest.TestCase):
             self.assertEqual(result.returncode, 0, result.stderr)
         self.assertEqual(self.hashes(), hashes)
         self.assertEqual(self.holders(), sorted(after.items()))
+        self.start_proxy(CONFIG)
+        self.assertEqual(self.move_maps("shard4").returncode, 0)
+        self.assertEqual(self.hashes(), hashes)
+        self.assertEqual(self.holders(), sorted(before.items()))
 
     def test_moving_never_deletes_a_map_that_it_has_not_copied(self):
         self.client.ok("PUT", "/v1/maps/a", {"width": 1, "height": 1})
