@@ -1,0 +1,153 @@
+"""Holds proto/openapi.json against a real server."""
+import json
+import re
+import tempfile
+from pathlib import Path
+from random import Random
+
+from description import (DOCUMENT, JSON, check_body, check_reply, operation_of, operations,
+                         validate_reply)
+from harness import ROOT, Client, Reply, Server, ServerTest
+from workload import any_edit, any_query
+
+CAVE = "/v1/maps/cave"
+
+
+def flattened(value):
+    return ",".join(map(flattened, value)) if isinstance(value, list) else str(value)
+
+
+class Described(ServerTest):
+    flags = ("--history", "2")
+
+    def setUp(self):
+        super().setUp()
+        self.make_map({"rows": ["..#..", "..#..", "..#.."]}, "cave")
+
+    def call(self, method, url, body=None, headers=None):
+        """The reply must fit the document, and so must a JSON body that the server accepts."""
+        reply = self.client.call(method, url, body, headers)
+        operation = operation_of(method, url)
+        with self.subTest(f"{method} {url} {str(body)[:200]}"):
+            check_reply(operation, reply)
+            if reply.status < 300 and isinstance(body, dict):
+                check_body(operation, body)
+        return reply
+
+    def test_the_document_is_served(self):
+        self.assertEqual(self.call("GET", "/openapi.json").json, DOCUMENT)
+
+    def test_every_operation_succeeds_with_its_example(self):
+        examples = {key: operation["requestBody"]["content"][JSON]["example"]
+                    for key, operation in operations().items() if "requestBody" in operation}
+        for method, path in sorted(operations(), key=lambda key: key[0] == "DELETE"):
+            fields = examples.get(("POST", path), {}) if method == "GET" else {}
+            if path.endswith("/changes"):
+                fields = {"since": self.client.ok("GET", CAVE)["version"]}
+            query = "&".join(f"{name}={flattened(value)}" for name, value in fields.items())
+            url = path.format(name="cave") + (query and "?" + query)
+            self.assertLess(self.call(method, url, examples.get((method, path))).status, 300, url)
+
+    def test_every_route_and_method_is_described(self):
+        routes = {"/", "/openapi.json", "/v1/maps/{name}"}
+        for base in ("", "/v1/maps/{name}"):
+            error = self.call("GET", base.format(name="cave") + "/nothing").json["error"]
+            named = re.search(r"the routes are((?: /\S+)+)", error["message"])[1]
+            routes |= {base + route for route in named.split()}
+        served = set()
+        for path in routes:
+            allowed = self.call("PATCH", path.format(name="cave")).headers["allow"].split(", ")
+            served |= {(method, path) for method in allowed if method != "HEAD"}
+        self.assertEqual(served, set(operations()))
+
+    def test_scenes(self):
+        files = sorted((ROOT / "proto" / "scenes").glob("*.jsonl"))
+        self.assertTrue(files)
+        for file in files:
+            for line in file.read_text("utf-8").splitlines()[:12]:
+                for call in json.loads(line)["calls"]:
+                    self.call(call["method"], call["url"], call.get("body"), call.get("headers"))
+
+    def test_edits_and_batches(self):
+        random = Random(1)
+        url = self.make_map({"width": 24, "height": 16, "tile_size": 3, "origin": {"x": 1, "y": 2}})
+        for _ in range(6):
+            since = self.call("GET", url).json["version"]
+            self.call("POST", url + "/edits", {"edits": [any_edit(random, 24, 16)] * 2})
+            self.assertEqual(self.call("GET", f"{url}/changes?since={since}").status, 200)
+            queries = [any_query(random, 24, 16) for _ in range(15)]
+            results = self.call("POST", url + "/batch", {"queries": queries}).json["results"]
+            for query, result in zip(queries, results):
+                name = query["query"].capitalize() + "Result"
+                validate_reply(result, DOCUMENT["components"]["schemas"][name])
+
+    def test_maps(self):
+        self.make_map({"width": 1, "height": 1}, "other")
+        self.assertIn("next", self.call("GET", "/v1/maps?limit=1").json)
+        self.call("PUT", CAVE, {"rows": ["~."], "legend": {"~": {"solid": True, "cost": 30}}})
+        self.assertIn("legend", self.call("GET", CAVE + "/tiles").json)
+        self.assertEqual(self.call("PUT", CAVE, {"copy_of": "other", "version": 1}).status, 200)
+        for url, file in [("?format=text&origin=1,2", ".#\n"), ("?format=csv&solid=1,2", "0,1\n")]:
+            self.assertEqual(self.call("PUT", CAVE + url, file).status, 200)
+
+    def test_errors(self):
+        for x in range(5):
+            self.call("POST", CAVE + "/paint", {"tiles": [[x, 0]], "cost": 2})
+        replies = [
+            self.call("POST", CAVE + "/path", "{"),
+            self.call("POST", CAVE + "/path", {"from": "3,4"}),
+            self.call("POST", CAVE + "/path", '{"from":' + "[" * 20 + "]" * 20 + "}"),
+            self.call("GET", CAVE + "/flood?from=0,0&max_steps=5000"),
+            self.call("GET", CAVE + "/flood?from=0,0&version=1"),
+            self.call("GET", CAVE + "/tiles?version=99"),
+            self.call("GET", CAVE + "/changes?since=6&if_hash=0000000000000000"),
+            self.call("POST", CAVE + "/fill", {"tiles": [], "if_version": 1}),
+            self.call("PUT", CAVE, {"width": 1, "height": 1}, {"If-None-Match": "*"}),
+            self.call("PUT", CAVE + "?format=movingai", "no map"),
+            self.call("DELETE", "/v1/maps/absent"),
+            self.call("GET", "/nothing"),
+            self.call("GET", CAVE + "/carve"),
+            self.call("GET", CAVE, headers={"Origin": "https://example.org"}),
+            self.wire().send(b"GET /v1 HTTP/1.1\r\nno colon\r\n\r\n").reply(),
+        ]
+        check_reply(operation_of("GET", "/v1"), replies[-1])
+        codes = set(DOCUMENT["components"]["schemas"]["ErrorCode"]["enum"])
+        self.assertEqual(codes - {reply.json["error"]["code"] for reply in replies},
+                         {"unauthorized", "timeout", "busy", "out_of_space"})
+
+    def test_which_operations_need_the_token(self):
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "token").write_text("a-token-for-this-test")
+            server = Server("--token-file", f"{folder}/token")
+        self.addCleanup(server.stop)
+        for (method, path), operation in operations().items():
+            self.client = Client(server.port)
+            self.addCleanup(self.client.close)
+            status = self.call(method, path.format(name="cave")).status
+            self.assertEqual(status, 200 if operation.get("security") == [] else 401, path)
+
+    def test_both_refuse_fields_that_do_not_fit_together(self):
+        for route, body in [
+            ("/path", {"from": [0, 0]}),
+            ("/path", {"from": [0, 0], "to": [1, 1], "goals": [[1, 1]]}),
+            ("/path", {"from": [0, 0], "to": [1, 1], "radius": 1}),
+            ("/fov", {"from": [0, 0]}),
+            ("/carve", {"center": [0, 0]}),
+            ("/carve", {"tiles": [], "rect": [0, 0, 1, 1]}),
+            ("/paint", {"tiles": []}),
+            ("/edits", {"edits": [{"op": "fill", "tiles": [], "cost": 2}]}),
+            ("/batch", {"queries": [{"query": "tile", "at": [0, 0], "version": 1}]}),
+        ]:
+            with self.subTest(route=route, body=body):
+                self.assertEqual(self.call("POST", CAVE + route, body).status, 422)
+                with self.assertRaises(AssertionError):
+                    check_body(operation_of("POST", CAVE + route), body)
+
+    def test_an_altered_reply_is_caught(self):
+        url = CAVE + "/path?from=0,0&to=1,1&trace=true&algorithm=astar"
+        good = self.call("GET", url)
+        for change in [{"status": "done"}, {"steps": "1"}, {"extra": 1},
+                       {"trace": [{**good.json["trace"][0], "extra": 1}]}]:
+            altered = Reply(200, good.headers, json.dumps({**good.json, **change}).encode())
+            with self.subTest(change), self.assertRaises(AssertionError):
+                check_reply(operation_of("GET", url), altered)
