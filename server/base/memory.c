@@ -6,6 +6,8 @@ enum {
     REQUESTS_SHARE = 8,
     SMALL_REQUESTS_SHARE = 32,
     SMALL_BYTES = 64 * 1024,
+    OWN_SCRATCH_BYTES = 1 << 20,
+    KEPT_SCRATCH_BYTES = 8 << 20,
     REFUSAL_BYTES = 4096 /* enough to read a request and say no, so never itself refused */
 };
 
@@ -141,4 +143,23 @@ static void release_for_request(void *account, void *memory, size_t size) {
 
 tp_allocator memory_request_allocator(memory_account *account) {
     return (tp_allocator){allocate_for_request, release_for_request, account};
+}
+
+/* ---- Scratch ---- */
+
+static void *allocate_for_scratch(void *account, size_t size) {
+    return size <= OWN_SCRATCH_BYTES ? malloc(size) : allocate_for_request(account, size);
+}
+
+static void release_for_scratch(void *account, void *memory, size_t size) {
+    release_for_request(account, memory, size <= OWN_SCRATCH_BYTES ? 0 : size);
+}
+
+tp_error memory_create_scratch(memory_account *account, tp_scratch **scratch) {
+    return tp_scratch_create(&(tp_allocator){allocate_for_scratch, release_for_scratch, account},
+                             scratch);
+}
+
+void memory_trim_scratch(const memory_account *account, tp_scratch *scratch) {
+    tp_scratch_trim(scratch, memory_is_tight(account) ? OWN_SCRATCH_BYTES : KEPT_SCRATCH_BYTES);
 }

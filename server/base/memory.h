@@ -48,4 +48,13 @@ void memory_give_back(memory_account *account, size_t size);
 /* Requests hold so much that none should keep buffers for later. */
 bool memory_is_tight(const memory_account *account);
 
+/* ---- A thread's working memory for queries ---- */
+
+/* What the default budget needs is the thread's own, so that such a query is never refused. The
+ * larger pieces count as a request's. */
+tp_error memory_create_scratch(memory_account *account, tp_scratch **scratch);
+
+/* Between queries: frees it if it has grown too large to keep. */
+void memory_trim_scratch(const memory_account *account, tp_scratch *scratch);
+
 #endif

@@ -6,8 +6,6 @@
 
 #include "server/base/system.h"
 
-enum { KEPT_SCRATCH_BYTES = 8 << 20 };
-
 typedef struct worker {
     workers *pool;
     uv_thread_t thread;
@@ -19,6 +17,7 @@ struct workers {
     uv_cond_t changed, chore_ended;
     task_queue work, chores;
     size_t queue_limit;
+    memory_account *account;
     unsigned chores_under_way;
     bool stopping;
     unsigned count;
@@ -56,11 +55,11 @@ static void run_worker(void *argument) {
     system_lower_thread_priority();
     for (task *next = wait_for_task(self->pool); next; next = wait_for_task(self->pool)) {
         next->run(next, self->scratch);
-        tp_scratch_trim(self->scratch, KEPT_SCRATCH_BYTES);
+        memory_trim_scratch(self->pool->account, self->scratch);
     }
 }
 
-workers *workers_start(unsigned count, size_t queue_limit) {
+workers *workers_start(unsigned count, size_t queue_limit, memory_account *account) {
     workers *pool = calloc(1, sizeof *pool + count * sizeof(worker));
     if (!pool || uv_mutex_init(&pool->lock) != 0 || uv_cond_init(&pool->changed) != 0 ||
         uv_cond_init(&pool->chore_ended) != 0) {
@@ -68,10 +67,11 @@ workers *workers_start(unsigned count, size_t queue_limit) {
         return NULL;
     }
     pool->queue_limit = queue_limit;
+    pool->account = account;
     for (; pool->count < count; pool->count++) {
         worker *next = &pool->threads[pool->count];
         next->pool = pool;
-        if (tp_scratch_create(NULL, &next->scratch) != TP_OK ||
+        if (memory_create_scratch(account, &next->scratch) != TP_OK ||
             uv_thread_create(&next->thread, run_worker, next) != 0) {
             tp_scratch_destroy(next->scratch);
             workers_stop(pool);

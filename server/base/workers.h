@@ -2,12 +2,13 @@
 #ifndef SERVER_BASE_WORKERS_H
 #define SERVER_BASE_WORKERS_H
 
+#include "server/base/memory.h"
 #include "server/base/task.h"
 
 typedef struct workers workers;
 
 /* NULL when there is no memory or no thread to be had. */
-workers *workers_start(unsigned count, size_t queue_limit);
+workers *workers_start(unsigned count, size_t queue_limit, memory_account *account);
 
 /* Runs all that is queued, then ends the threads. NULL is allowed. */
 void workers_stop(workers *pool);

@@ -6,14 +6,14 @@
 #include "server/net/connection.h"
 #include "server/net/job.h"
 
-enum { SWEEP_MS = 500, STOPPING_SWEEP_MS = 10, KEPT_SCRATCH_BYTES = 8 << 20 };
+enum { SWEEP_MS = 500, STOPPING_SWEEP_MS = 10 };
 
 /* One timer serves every deadline, so a request only has to note the time. */
 static void sweep(uv_timer_t *sweeper) {
     loop *self = OWNER_OF(sweeper, loop, sweeper);
     connections_expire(self);
     jobs_free_spares(self); /* they count against --max-memory */
-    tp_scratch_trim(self->api.scratch, KEPT_SCRATCH_BYTES);
+    memory_trim_scratch(self->api.service->account, self->api.scratch);
     if (self->stopping && !self->connections) {
         uv_close((uv_handle_t *)sweeper, NULL);
         mailbox_close(&self->mail);
@@ -54,8 +54,9 @@ int loop_create(const loop_settings *settings, loop **created) {
     self->stop_request.run = begin_stopping;
     wire_buffer_init(&self->output, NULL);
     wire_buffer_init(&self->log_line, NULL);
-    int failure =
-        tp_scratch_create(NULL, &self->api.scratch) == TP_OK ? open_events(self) : UV_ENOMEM;
+    int failure = memory_create_scratch(settings->service->account, &self->api.scratch) == TP_OK
+                      ? open_events(self)
+                      : UV_ENOMEM;
     if (failure) {
         tp_scratch_destroy(self->api.scratch);
         free(self);

@@ -113,12 +113,14 @@ static void guard_without_token(server *self, const server_settings *settings) {
     }
 }
 
-static bool start_threads(server *self, const server_settings *settings) {
-    unsigned threads = settings->threads > 0 ? settings->threads : system_core_count();
-    if (threads > SERVER_MAX_THREADS) {
-        threads = SERVER_MAX_THREADS;
-    }
-    self->pool = workers_start(threads, (size_t)threads * QUEUED_PER_WORKER);
+static bool fail_threads(unsigned threads, int failure) {
+    (void)fprintf(stderr, "tilepath: cannot start %u threads: %s; try fewer --threads\n", threads,
+                  uv_strerror(failure));
+    return false;
+}
+
+static bool start_service(server *self, const server_settings *settings, unsigned threads) {
+    self->pool = workers_start(threads, (size_t)threads * QUEUED_PER_WORKER, &self->account);
     self->service = (api_service){
         .maps = store_create(settings->history, &self->account, self->pool),
         .limits = {.max_steps = (int32_t)settings->max_steps, .max_tiles = settings->max_tiles},
@@ -126,33 +128,8 @@ static bool start_threads(server *self, const server_settings *settings) {
         .account = &self->account,
         .metrics = metrics_create(threads, self->pool),
     };
-    loop_settings shared = {.service = &self->service,
-                            .access = &self->access,
-                            .access_log = self->access_log,
-                            .pool = self->pool,
-                            .request_timeout_ms = settings->request_timeout * UINT64_C(1000),
-                            .idle_timeout_ms = settings->idle_timeout * UINT64_C(1000)};
-    int failure = self->pool && self->service.maps && self->service.metrics ? 0 : UV_ENOMEM;
-    while (!failure && self->loop_count < threads) {
-        shared.tally = metrics_tally_at(self->service.metrics, self->loop_count);
-        failure = add_loop(self, &shared);
-    }
-    if (failure) {
-        (void)fprintf(stderr, "tilepath: cannot start %u threads: %s; try fewer --threads\n",
-                      threads, uv_strerror(failure));
-    }
-    return !failure;
-}
-
-/* No connection is accepted until the first loop runs, so until then what the loops share may
- * change. */
-static bool start(server *self, const server_settings *settings) {
-    if (!read_access(&self->access, settings)) {
-        return false;
-    }
-    self->access_log = settings->access_log ? line_log_open(settings->access_log) : NULL;
-    if ((settings->access_log && !self->access_log) || !start_threads(self, settings)) {
-        return false;
+    if (!self->pool || !self->service.maps || !self->service.metrics) {
+        return fail_threads(threads, UV_ENOMEM);
     }
     if (settings->data) {
         self->data =
@@ -162,10 +139,45 @@ static bool start(server *self, const server_settings *settings) {
         }
     }
     limit_memory(self, settings->max_memory);
-    if (!listener_open(&self->door, settings->host, settings->port, self->loops,
-                       self->loop_count)) {
+    return true;
+}
+
+static bool start_loops(server *self, const server_settings *settings, unsigned threads) {
+    loop_settings shared = {.service = &self->service,
+                            .access = &self->access,
+                            .access_log = self->access_log,
+                            .pool = self->pool,
+                            .request_timeout_ms = settings->request_timeout * UINT64_C(1000),
+                            .idle_timeout_ms = settings->idle_timeout * UINT64_C(1000)};
+    while (self->loop_count < threads) {
+        shared.tally = metrics_tally_at(self->service.metrics, self->loop_count);
+        int failure = add_loop(self, &shared);
+        if (failure) {
+            return fail_threads(threads, failure);
+        }
+    }
+    return true;
+}
+
+static bool start(server *self, const server_settings *settings) {
+    if (!read_access(&self->access, settings)) {
         return false;
     }
+    if (settings->access_log) {
+        self->access_log = line_log_open(settings->access_log);
+        if (!self->access_log) {
+            return false;
+        }
+    }
+    unsigned threads = settings->threads > 0 ? settings->threads : system_core_count();
+    if (threads > SERVER_MAX_THREADS) {
+        threads = SERVER_MAX_THREADS;
+    }
+    if (!start_service(self, settings, threads) || !start_loops(self, settings, threads) ||
+        !listener_open(&self->door, settings->host, settings->port, self->loops, threads)) {
+        return false;
+    }
+    /* No connection is accepted until the first loop runs, so requests will see what follows. */
     if (settings->record) {
         self->service.recorder = recorder_open(settings->record, &self->service, settings->history);
         if (!self->service.recorder) {

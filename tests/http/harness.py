@@ -39,7 +39,8 @@ def encode(body: Any) -> bytes:
 def request_bytes(method: str, target: str, body: Any = None, headers: str = "") -> bytes:
     content = b"" if body is None else encode(body)
     length = "" if body is None else f"Content-Length: {len(content)}\r\n"
-    return f"{method} {target} HTTP/1.1\r\nHost: localhost\r\n{headers}{length}\r\n".encode() + content
+    head = f"{method} {target} HTTP/1.1\r\nHost: localhost\r\n{headers}{length}\r\n"
+    return head.encode() + content
 
 
 class Client:

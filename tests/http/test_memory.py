@@ -58,6 +58,7 @@ class Memory(OwnServerTest):
         queries = [{"query": "fov", "from": [9, 9], "radius": 9}] * 50
         self.assertEqual(len(self.client.ok("POST", "/v1/maps/a/batch",
                                             {"queries": queries})["results"]), 50)
+        self.client.ok("POST", "/v1/maps/a/field", {"sources": [[x, 128] for x in range(9)]})
         self.assertEqual(self.client.call("DELETE", "/v1/maps/nothing").status, 404)
         for count in range(4):
             self.client.ok("DELETE", f"/v1/maps/b{count}")
@@ -78,6 +79,14 @@ class Memory(OwnServerTest):
         self.assert_refused(self.wire().send(announce(8 * MIB)).reply(), 507, "out_of_space")
         self.client.ok("GET", "/v1/maps/a/tile?at=0,0&version=1")
         self.client.ok("PUT", "/v1/maps/b", encode(TINY).ljust(7 * MIB))
+
+    def test_a_long_search_counts_as_its_requests_memory(self):
+        self.start("--max-memory", "16", "--max-steps", "1048576")
+        self.client.ok("PUT", "/v1/maps/a", {"width": 2048, "height": 2048})
+        url = "/v1/maps/a/path?from=0,0&algorithm=dijkstra&max_steps=1048576&to="
+        self.assert_refused(self.client.call("GET", url + "2047,2047"), 507, "out_of_space")
+        self.assertEqual(self.client.ok("GET", url + "9,0")["cost"], 90)
+        eventually(lambda: self.client.metrics()[REQUESTS] < MIB)
 
     def test_small_chunks_add_up(self):
         self.start("--max-memory", "2")

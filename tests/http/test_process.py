@@ -1,10 +1,11 @@
 """The command line, starting, overload and stopping."""
+import re
 import signal
 import socket
 import time
 import unittest
 
-from harness import PATIENCE, OwnServerTest, Wire, request_bytes, run
+from harness import PATIENCE, ROOT, OwnServerTest, Wire, request_bytes, run
 
 HEALTH = request_bytes("GET", "/healthz")
 
@@ -17,6 +18,11 @@ class CommandLine(unittest.TestCase):
                 result = run(*arguments)
                 self.assertEqual((result.returncode, result.stderr), (0, ""))
                 self.assertIn(text, result.stdout)
+
+    def test_the_manual_has_every_flag(self):
+        flags = re.findall(r"^  (--\S+) [A-Z]", run("serve", "--help").stdout, re.MULTILINE)
+        manual = (ROOT / "docs/operations.md").read_text("utf-8")
+        self.assertEqual(re.findall(r"^\| `(--[a-z-]+)` \|", manual, re.MULTILINE), flags)
 
     def test_mistakes_are_named(self):
         for arguments, text in (([], "Usage"), (["sevre"], '"sevre"'),
