@@ -40,7 +40,7 @@ $(JS)/dist/index.js: $(wildcard $(JS)/src/*.ts $(JS)/tsconfig*.json) $(JS_TOOLS)
 	@echo "  TSC   $(JS)/src"
 	$(Q)cd $(JS) && rm -f dist/*.js dist/*.d.ts && node_modules/.bin/tsc -p tsconfig.build.json
 
-.PHONY: js js-files check-js bench-js lint-js
+.PHONY: js js-files check-js bench-js lint-js clean-js
 js-files: $(JS)/dist/tilepath.wasm $(JS)/dist/index.js
 js:
 	$(call install_packages,$(JS_PACKAGES))
@@ -56,3 +56,7 @@ bench-js: js $(PROGRAM)
 
 lint-js: $(JS_TOOLS)
 	$(Q)cd $(JS) && node_modules/.bin/eslint --max-warnings 0 . && node_modules/.bin/tsc
+
+clean: clean-js
+clean-js:
+	rm -rf $(JS)/dist

@@ -9,6 +9,7 @@ import { Workload } from "../test/workload.js";
 const SIDE = 512;
 const COUNT = 200;
 const ROUNDS = 15;
+const REPEATS = 2;
 
 const random = new Workload(1, SIDE, SIDE);
 const near = ([x, y], reach) => [x, y].map((at) => at + random.below(2 * reach) - reach);
@@ -19,6 +20,7 @@ const KINDS = {
   "`path`, `astar` within 60 tiles": (from) =>
     ({ query: "path", from, to: near(from, 60), algorithm: "astar" }),
   "`fov`, radius 12": (from) => ({ query: "fov", from, radius: 12 }),
+  "`fov`, the same with `list: false`": (from) => ({ query: "fov", from, radius: 12, list: false }),
   "`los`, within 20 tiles": (from) => ({ query: "los", from, to: near(from, 20) }),
 };
 
@@ -38,10 +40,10 @@ async function measure(clock, work) {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) {
     const start = clock();
-    for (let repeat = 0; repeat < 5; repeat++) {
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
       await work();
     }
-    times.push((clock() - start) / (5 * COUNT));
+    times.push((clock() - start) / (REPEATS * COUNT));
   }
   return times.sort((a, b) => a - b)[ROUNDS >> 1];
 }

@@ -15,7 +15,7 @@ import { Client, Replica } from "tilepath";
 
 const TICKS = 1000;
 const SIDE = 96;
-const UNITS = 12;
+const UNITS = 6;
 
 let seed = 1;
 /** @param {number} below */
@@ -59,7 +59,7 @@ class Game {
     this.map = map;
     this.units = Array.from({ length: UNITS }, (_, index) => {
       /** @type {Point} */
-      const at = [4 + 8 * index, 4];
+      const at = [8 + 16 * index, 4];
       return { at, goal: at };
     });
   }

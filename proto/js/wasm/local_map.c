@@ -14,8 +14,8 @@
 enum { KEPT_BYTES = 1 << 20 };
 
 static struct {
-    tp_map **ring; /* version v is at v % capacity */
-    uint32_t capacity;
+    tp_map **ring; /* with a slot for the newest, and `history` more */
+    uint32_t history;
     int64_t oldest, newest; /* both 0 until a map is loaded */
 } versions;
 
@@ -28,7 +28,7 @@ static wire_error error;
 /* ---- Versions ---- */
 
 static tp_map **slot_of(int64_t version) {
-    return &versions.ring[version % versions.capacity];
+    return &versions.ring[version % ((int64_t)versions.history + 1)];
 }
 
 static void add_version(tp_map *map) {
@@ -39,7 +39,7 @@ static void add_version(tp_map *map) {
 }
 
 static void start_versions(tp_map *map, int64_t version) {
-    for (uint32_t i = 0; i < versions.capacity; i++) {
+    for (uint32_t i = 0; i <= versions.history; i++) {
         tp_map_release(versions.ring[i]);
         versions.ring[i] = NULL;
     }
@@ -73,8 +73,8 @@ EXPORT("create") bool local_create(uint32_t history) {
     wire_buffer_init(&reply, NULL);
     request.arena = &arena;
     request.limits.max_tiles = (int64_t)TP_LIMIT_SIDE * TP_LIMIT_SIDE;
-    versions.capacity = history + 1;
-    versions.ring = calloc(versions.capacity, sizeof(tp_map *));
+    versions.history = history;
+    versions.ring = calloc((size_t)history + 1, sizeof(tp_map *));
     return versions.ring && tp_scratch_create(NULL, &scratch) == TP_OK;
 }
 
