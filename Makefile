@@ -69,7 +69,7 @@ endif
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wformat=2 -Wvla \
 	$(if $(WERROR),-Werror)
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
-	-fno-omit-frame-pointer)
+	-fno-omit-frame-pointer -DTP_INSTRUMENTED)
 CODE_FLAGS = -fvisibility=hidden $(SANITIZER_FLAGS) $(CFLAGS)
 
 # The library is strict C11 and sees no package.

@@ -5,8 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* For code that is written once and specialised by constant arguments. */
+/* For code that is written once and specialised by constant arguments. Instrumented or unoptimised,
+ * all those copies would only be slow to compile. */
+#if defined(__OPTIMIZE__) && !defined(TP_INSTRUMENTED)
 #define TP_INLINE static inline __attribute__((always_inline))
+#else
+#define TP_INLINE static inline
+#endif
 #define TP_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 #define TP_ALL_BITS UINT64_MAX

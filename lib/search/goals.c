@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-enum { FEW_GOALS = 8, SPLIT_SHIFT = 2, PARTS = 16, CORNERS = 4 };
+#include "lib/base/tuned.h"
+
+enum { FEW_GOALS = 8, SPLIT_SHIFT = 2, PARTS = 16, CORNERS = 4, BATCH = 64 };
 enum { EUCLIDEAN_SCALE = 98, SIFTING_COST = 10 };
 
 typedef struct square {
@@ -62,21 +64,30 @@ TP_INLINE int64_t distance(tp_point at, tp_point goal, tp_heuristic metric) {
     int32_t dx = tp_abs(at.x - goal.x);
     int32_t dy = tp_abs(at.y - goal.y);
     if (metric == TP_HEURISTIC_EUCLIDEAN) {
-        return (int64_t)dx * dx + (int64_t)dy * dy;
+        return (int64_t)((uint64_t)(uint32_t)dx * (uint32_t)dx +
+                         (uint64_t)(uint32_t)dy * (uint32_t)dy);
     }
     return metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);
 }
 
-TP_INLINE int64_t nearest(const square *area, tp_point at, tp_heuristic metric, tp_point *found) {
+TP_INLINE int64_t nearest(const square *area, tp_point at, tp_heuristic metric) {
     int64_t best = INT64_MAX;
-    uint32_t place = 0;
-    for (uint32_t i = 0; i < area->count; i++) {
+    int32_t short_best = INT32_MAX; /* twice as many of these fit a vector */
+    for (size_t i = 0; i < area->count; i++) {
         int64_t apart = distance(at, area->goals[i], metric);
-        place = apart < best ? i : place;
         best = apart < best ? apart : best;
+        short_best = tp_min(short_best, (int32_t)(apart & INT32_MAX));
     }
-    *found = area->goals[place];
-    return best;
+    return metric == TP_HEURISTIC_EUCLIDEAN ? best : short_best;
+}
+
+TP_INLINE tp_point nearest_goal(const square *area, tp_point at, tp_heuristic metric) {
+    int64_t best = nearest(area, at, metric);
+    const tp_point *goal = area->goals;
+    while (distance(at, *goal, metric) != best) {
+        goal++;
+    }
+    return *goal;
 }
 
 /* Values at the corners such that a rival no farther at all four is no farther anywhere between.
@@ -98,6 +109,20 @@ TP_INLINE void lower_bounds(int64_t bounds[CORNERS], const tp_point corners[CORN
     }
 }
 
+/* Negative if, for each rival, the goal may be the nearer somewhere. */
+TP_INLINE int64_t margin(tp_point goal, const tp_point corners[CORNERS],
+                         int64_t rivals[CORNERS][CORNERS], tp_heuristic metric) {
+    int64_t bounds[CORNERS];
+    lower_bounds(bounds, corners, goal, metric);
+    int64_t sign = -1;
+    for (int rival = 0; rival < CORNERS; rival++) {
+        const int64_t *theirs = rivals[rival];
+        sign &= (bounds[0] - theirs[0]) | (bounds[1] - theirs[1]) | (bounds[2] - theirs[2]) |
+                (bounds[3] - theirs[3]);
+    }
+    return sign;
+}
+
 /* Keeps the goal nearest each corner, and the goals that none of those beats everywhere. */
 TP_INLINE void sift(square *part, const square *whole, tp_point low, int32_t side,
                     tp_heuristic metric) {
@@ -105,23 +130,23 @@ TP_INLINE void sift(square *part, const square *whole, tp_point low, int32_t sid
     const tp_point corners[CORNERS] = {low, {high.x, low.y}, {low.x, high.y}, high};
     int64_t rivals[CORNERS][CORNERS];
     for (int i = 0; i < CORNERS; i++) {
-        nearest(whole, corners[i], metric, &part->goals[i]);
+        part->goals[i] = nearest_goal(whole, corners[i], metric);
         for (int corner = 0; corner < CORNERS; corner++) {
             rivals[i][corner] = distance(corners[corner], part->goals[i], metric);
         }
     }
     uint32_t count = CORNERS;
-    for (uint32_t i = 0; i < whole->count; i++) {
-        int64_t bounds[CORNERS];
-        lower_bounds(bounds, corners, whole->goals[i], metric);
-        int64_t survives = -1;
-        for (int rival = 0; rival < CORNERS; rival++) {
-            const int64_t *theirs = rivals[rival];
-            survives &= (bounds[0] - theirs[0]) | (bounds[1] - theirs[1]) |
-                        (bounds[2] - theirs[2]) | (bounds[3] - theirs[3]);
+    for (size_t first = 0; first < whole->count; first += BATCH) {
+        const tp_point *batch = &whole->goals[first];
+        size_t size = whole->count - first < BATCH ? whole->count - first : BATCH;
+        int64_t margins[BATCH];
+        for (size_t i = 0; i < size; i++) {
+            margins[i] = margin(batch[i], corners, rivals, metric);
         }
-        part->goals[count] = whole->goals[i];
-        count += survives < 0;
+        for (size_t i = 0; i < size; i++) {
+            part->goals[count] = batch[i];
+            count += margins[i] < 0;
+        }
     }
     part->count = count;
 }
@@ -145,12 +170,11 @@ TP_INLINE int64_t look_up(tp_goals *goals, tp_point at, tp_heuristic metric) {
         }
         word = square_at(goals, word)->parts[index];
     }
-    tp_point found;
     goals->looked_at += square_at(goals, word)->count;
-    return nearest(square_at(goals, word), at, metric, &found);
+    return nearest(square_at(goals, word), at, metric);
 }
 
-int32_t tp_goals_search(tp_goals *goals, tp_point at) {
+TP_INLINE int32_t search(tp_goals *goals, tp_point at) {
     int32_t last = (1 << goals->root_shift) - 1;
     at = (tp_point){tp_min(tp_max(at.x, 0), last), tp_min(tp_max(at.y, 0), last)};
     if (goals->metric == TP_HEURISTIC_EUCLIDEAN) {
@@ -160,4 +184,12 @@ int32_t tp_goals_search(tp_goals *goals, tp_point at) {
     return (int32_t)(goals->metric == TP_HEURISTIC_OCTILE
                          ? look_up(goals, at, TP_HEURISTIC_OCTILE)
                          : look_up(goals, at, TP_HEURISTIC_MANHATTAN));
+}
+
+TP_TUNED static int32_t search_tuned(tp_goals *goals, tp_point at) {
+    return search(goals, at);
+}
+
+int32_t tp_goals_search(tp_goals *goals, tp_point at) {
+    return TP_RUN_TUNED ? search_tuned(goals, at) : search(goals, at);
 }

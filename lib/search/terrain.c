@@ -9,9 +9,27 @@ enum { PLANE_BYTES = TP_CHUNK * sizeof(uint64_t) };
 /* A large unit's costs are read from the tiles until a chunk has been asked about this often. */
 enum { LOOKUPS_BEFORE_COST_WINDOW = 40 };
 
-enum { SLOT_WORK = 50, WINDOW_WORK = 500, COST_WINDOW_WORK = 3000, FOOTPRINT_ROW_WORK = 5 };
+enum {
+    SLOT_WORK = 100,
+    BLOCKED_WORK = 10,
+    WINDOW_WORK = 500,
+    COST_WINDOW_WORK = 3000,
+    FOOTPRINT_ROW_WORK = 5
+};
 
 const tp_jump_index tp_closed_index = {.fans = {{{0}}}};
+
+/* `blocked` is only sorted by chunk at first, as most of it may lie where the search never goes. */
+typedef struct tp_blocked {
+    struct {
+        uint64_t stamp; /* the terrain's, if the chunk's index can see a blocked tile */
+        uint16_t first; /* into `tiles`; 0 ends a list */
+    } chunks[TP_SLOT_COUNT];
+    struct {
+        uint8_t x, y;
+        uint16_t next;
+    } tiles[TP_LIMIT_BLOCKED + 1];
+} tp_blocked;
 
 tp_movement tp_movement_defaults(void) {
     return (tp_movement){.size = 1};
@@ -21,6 +39,27 @@ bool tp_valid_movement(const tp_movement *movement) {
     return tp_within(movement->diagonal, TP_DIAGONAL_STRICT, TP_DIAGONAL_NEVER) &&
            tp_within(movement->size, 1, TP_LIMIT_UNIT_SIZE) &&
            tp_valid_tiles(movement->blocked, movement->blocked_count, TP_LIMIT_BLOCKED);
+}
+
+static bool own_closed_tiles(const tp_terrain *terrain, tp_terrain_slot *slot) {
+    if (!slot->closed) {
+        uint64_t *closed = tp_scratch_take(terrain->scratch, PLANE_BYTES);
+        slot->closed = closed ? memcpy(closed, slot->chunk->solid, PLANE_BYTES) : NULL;
+    }
+    return slot->closed != NULL;
+}
+
+static void apply_blocked(const tp_terrain *terrain, tp_terrain_slot *slot) {
+    const tp_blocked *blocked = terrain->blocked;
+    ptrdiff_t index = slot - terrain->slots;
+    if (blocked->chunks[index].stamp != terrain->stamp) {
+        return;
+    }
+    slot->altered = true;
+    for (uint16_t i = blocked->chunks[index].first; i && own_closed_tiles(terrain, slot);
+         i = blocked->tiles[i].next) {
+        slot->closed[blocked->tiles[i].y] |= tp_bit(blocked->tiles[i].x);
+    }
 }
 
 void tp_terrain_load_slot(const tp_terrain *terrain, tp_terrain_slot *slot, tp_point at) {
@@ -33,6 +72,9 @@ void tp_terrain_load_slot(const tp_terrain *terrain, tp_terrain_slot *slot, tp_p
         slot->chunk = leaf->chunk;
         slot->stored = leaf->jumps;
         slot->altered = terrain->size > 1;
+        if (terrain->blocked) {
+            apply_blocked(terrain, slot);
+        }
     }
     slot->window = slot->altered ? NULL : &slot->stored->lanes.ground.window;
     tp_scratch_spend(terrain->scratch, SLOT_WORK);
@@ -77,12 +119,8 @@ static bool any_set(const uint64_t *plane, patch part) {
 
 /* Gives the slot its own closed tiles, and notes each index that can see the patch. */
 static bool make_writable(tp_terrain *terrain, patch part) {
-    if (!part.slot->closed) {
-        uint64_t *closed = tp_scratch_take(terrain->scratch, PLANE_BYTES);
-        if (!closed) {
-            return false;
-        }
-        part.slot->closed = memcpy(closed, part.slot->chunk->solid, PLANE_BYTES);
+    if (!own_closed_tiles(terrain, part.slot)) {
+        return false;
     }
     for (int corner = 0; terrain->size == 1 && corner < 4; corner++) {
         tp_point at = {corner & 1 ? part.right + 1 : part.left - 1,
@@ -97,12 +135,30 @@ static bool make_writable(tp_terrain *terrain, patch part) {
     return true;
 }
 
-static void block_tile(tp_terrain *terrain, tp_point tile) {
-    patch parts[4];
-    if (split_footprint(terrain, tile, 1, parts) && !any_set(closed_tiles(parts->slot), *parts) &&
-        make_writable(terrain, *parts)) {
-        parts->slot->closed[tile.y & 63] |= tp_bit(tile.x);
+static void sort_blocked(tp_terrain *terrain, const tp_movement *movement) {
+    tp_blocked *blocked = tp_scratch_buffer(terrain->scratch, TP_BUFFER_BLOCKED, sizeof *blocked);
+    for (uint16_t i = 1; blocked && i <= movement->blocked_count; i++) {
+        tp_point tile = movement->blocked[i - 1];
+        if (!tp_map_has_tile(terrain->map, tile.x, tile.y)) {
+            continue;
+        }
+        for (int corner = 0; corner < 4; corner++) {
+            int32_t seeing =
+                tp_slot_index(tile.x + (corner & 1 ? 1 : -1), tile.y + (corner & 2 ? 1 : -1));
+            if (blocked->chunks[seeing].stamp != terrain->stamp) {
+                blocked->chunks[seeing].stamp = terrain->stamp;
+                blocked->chunks[seeing].first = 0;
+            }
+        }
+        uint16_t *first = &blocked->chunks[tp_slot_index(tile.x, tile.y)].first;
+        blocked->tiles[i].x = tile.x & 63;
+        blocked->tiles[i].y = tile.y & 63;
+        blocked->tiles[i].next = *first;
+        *first = i;
+        terrain->blocked = blocked;
+        terrain->altered = true;
     }
+    tp_scratch_spend(terrain->scratch, (uint64_t)movement->blocked_count * BLOCKED_WORK);
 }
 
 /* Drops `blocked` under a unit and, if asked, the walls too. */
@@ -141,8 +197,8 @@ bool tp_terrain_begin(tp_terrain *terrain, const tp_map *map, tp_scratch *scratc
     if (!terrain->slots) {
         return false;
     }
-    for (uint32_t i = 0; i < movement->blocked_count; i++) {
-        block_tile(terrain, movement->blocked[i]);
+    if (movement->blocked_count) {
+        sort_blocked(terrain, movement);
     }
     bool clears_starts = movement->blocked_count || movement->allow_blocked_start;
     for (uint32_t i = 0; clears_starts && i < starts.count; i++) {

@@ -33,6 +33,7 @@ typedef struct tp_terrain {
     const tp_map *map;
     tp_scratch *scratch;
     tp_terrain_slot *slots;
+    const struct tp_blocked *blocked; /* NULL if there is none */
     uint64_t stamp;
     int32_t size;
     tp_diagonal diagonal;

@@ -32,8 +32,9 @@ TP_INLINE const tp_ground_slot *tp_ground_at(tp_ground *ground, tp_point at) {
     return slot;
 }
 
-static inline const tp_jump_index *tp_ground_index(const tp_ground_slot *slot) {
-    return (const tp_jump_index *)((const char *)slot->lanes - offsetof(tp_jump_index, lanes));
+/* For lanes that are not derived. */
+static inline const tp_jump_index *tp_index_of(const tp_jump_lanes *lanes) {
+    return (const tp_jump_index *)((const char *)lanes - offsetof(tp_jump_index, lanes));
 }
 
 #endif

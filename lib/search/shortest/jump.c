@@ -1,4 +1,5 @@
 /* The jump search's loop: which scans leave each node, and the route back from the target. */
+#include "lib/base/tuned.h"
 #include "lib/search/shortest/scans.h"
 
 enum { PRUNING_TICKS = 10 };
@@ -63,9 +64,16 @@ TP_INLINE void expand_corner(tp_jumper *run, tp_point at, uint64_t g, int32_t ba
     }
 }
 
-static void expand_plain_start(tp_jumper *run, tp_point at) {
+static void expand_even_start(tp_jumper *run, tp_point at, bool plain) {
     for (int32_t heading = 0; heading < 4; heading++) {
-        sweep_plain_rarely(run, at, 0, 0, heading, 0, heading == 0 || heading == 3 ? 1 : 2);
+        uint32_t skipped = heading == 0 || heading == 3 ? 1 : 2;
+        if (plain) {
+            sweep_plain_rarely(run, at, 0, 0, heading, 0, skipped);
+        } else {
+            tp_scan scan =
+                tp_scan_from(at, 0, 0, heading, tp_terrain_cost(&run->search->terrain, at));
+            sweep_any(run, &scan, 0, skipped);
+        }
     }
 }
 
@@ -103,14 +111,15 @@ TP_INLINE void expand(tp_jumper *run, tp_point at, uint64_t g, int32_t back, boo
     const tp_terrain *terrain = &run->search->terrain;
     const tp_jump_ground *ground = &tp_ground_at(&run->ground, at)->lanes->ground;
     uint32_t around = tp_window_around(&ground->window, at.x, at.y);
+    bool even = plain || (terrain->diagonal == TP_DIAGONAL_STRICT &&
+                          !tp_has_bit(ground->marked[at.y & 63], at.x));
     if (TP_RARELY(g == 0)) {
-        if (plain) {
-            expand_plain_start(run, at);
+        if (even) {
+            expand_even_start(run, at, plain);
         } else {
             expand_moves(run, at, 0, 0, tp_allowed_moves(around, terrain->diagonal));
         }
-    } else if (plain || (terrain->diagonal == TP_DIAGONAL_STRICT &&
-                         !tp_has_bit(ground->marked[at.y & 63], at.x))) {
+    } else if (even) {
         expand_corner(run, at, g, back, around, plain);
     } else {
         run->ground.ticks += PRUNING_TICKS;
@@ -189,6 +198,14 @@ TP_INLINE tp_status take_steps(tp_jumper *run, uint64_t *target_g, bool plain) {
     return *target_g == UINT64_MAX ? TP_STATUS_UNREACHABLE : TP_STATUS_FOUND;
 }
 
+TP_TUNED static tp_status take_plain_steps_tuned(tp_jumper *run, uint64_t *target_g) {
+    return take_steps(run, target_g, true);
+}
+
+static tp_status take_plain_steps(tp_jumper *run, uint64_t *target_g) {
+    return TP_RUN_TUNED ? take_plain_steps_tuned(run, target_g) : take_steps(run, target_g, true);
+}
+
 static void give_route(const tp_jumper *run, tp_point at) {
     tp_search *search = run->search;
     tp_route_begin(search, at);
@@ -208,15 +225,13 @@ static void give_route(const tp_jumper *run, tp_point at) {
 
 static tp_status search_from_start(tp_jumper *run, tp_points targets) {
     tp_search *search = run->search;
-    const tp_terrain *terrain = &search->terrain;
-    bool plain = targets.count == 1 && terrain->diagonal == TP_DIAGONAL_STRICT &&
-                 !terrain->altered && !terrain->has_costs && !run->reports;
+    bool plain = targets.count == 1 && tp_plain_terrain(&search->terrain) && !run->reports;
     tp_point from = search->options->from;
     tp_cells_store(&run->cells, tp_cells_find(&run->cells, from), tp_cell_tag(from));
     tp_buckets_push(&run->queue, run->queue.rank, tp_cell_tag(from));
     uint64_t target_g = UINT64_MAX;
     tp_closest before = search->closest;
-    tp_status status = plain ? take_steps(run, &target_g, true) : take_steps(run, &target_g, false);
+    tp_status status = plain ? take_plain_steps(run, &target_g) : take_steps(run, &target_g, false);
     if (status == TP_STATUS_FOUND) {
         const tp_point *target = targets.points;
         while (tp_cells_value(&run->cells, *target) >> TP_JUMP_G_SHIFT != target_g) {

@@ -22,6 +22,14 @@ static inline bool tp_shortest_charge(tp_search *search, uint32_t steps, uint32_
            search->result->steps <= search->options->max_steps;
 }
 
+/* The map's own index is true for the query, and every cost is 1. */
+static inline bool tp_plain_terrain(const tp_terrain *terrain) {
+    return terrain->diagonal == TP_DIAGONAL_STRICT && !terrain->altered && !terrain->has_costs;
+}
+
+/* For plain terrain and an open goal. TP_STATUS_UNREACHABLE means only that a search is needed. */
+tp_status tp_try_direct_route(tp_search *search, tp_point goal);
+
 /* Finds the route to the cheapest target, the first listed among equals, and gives it to the
  * result. The targets are open. With `partial`, a search that reaches none gives the route to the
  * closest position, if it came closer than any before. TP_STATUS_EXHAUSTED stands for errors too.

@@ -88,17 +88,16 @@ TP_INLINE void tp_jump_offer(tp_jumper *run, tp_point at, uint64_t g, int32_t ba
     uint64_t value = g << TP_JUMP_G_SHIFT | (uint32_t)back;
     uint64_t old = run->cells.cells[slot] ^ tp_cell_tag(at);
     run->ground.ticks += OFFER_TICKS;
-    if (value > old) {
+    if (value >= old) {
+        if (TP_RARELY(value == old)) {
+            run->cells.parents[slot] = tp_break_tie(at, back, parent, run->cells.parents[slot],
+                                                    run->search->terrain.diagonal);
+        }
         return;
     }
-    if (TP_RARELY(value == old)) {
-        run->cells.parents[slot] =
-            tp_break_tie(at, back, parent, run->cells.parents[slot], run->search->terrain.diagonal);
-        return;
-    }
+    int32_t h = tp_jump_estimate(run, at, plain);
     tp_cells_store(&run->cells, slot, tp_cell_tag(at) | value);
     run->cells.parents[slot] = parent;
-    int32_t h = tp_jump_estimate(run, at, plain);
     tp_jump_enqueue(run, g + (uint64_t)h, tp_cell_tag(at) | value);
     if (!plain && run->reports) {
         if (run->search->options->trace) {

@@ -13,7 +13,7 @@
 enum { TP_PIECE_TICKS = 2, TP_GATE_TICKS = 1, TP_PAUSE_TICKS = 2 };
 
 /* How far behind the front a scan may fall before it pauses. */
-enum { TP_PAUSE_SLACK = 100 };
+enum { TP_PAUSE_SLACK = 300 };
 
 /* A scan also pauses after this much work, so that the budget is checked often. */
 enum { TP_LONGEST_TURN_TICKS = 1024 };
@@ -73,12 +73,15 @@ TP_INLINE uint64_t tp_scan_g(const tp_scan *scan, int32_t axis, int32_t along, i
     return scan->g + (uint32_t)(length * scan->cost);
 }
 
+TP_INLINE int32_t tp_ray_back(int32_t heading, int32_t axis) {
+    int32_t forwards_back = axis ? TP_UP : TP_LEFT;
+    return (heading >> axis) & 1 ? tp_reverse_move(forwards_back) : forwards_back;
+}
+
 TP_INLINE void tp_offer_ray_end(tp_jumper *run, const tp_scan *scan, int32_t axis, int32_t along,
                                 int32_t lane, bool plain) {
-    int32_t forwards_back = axis ? TP_UP : TP_LEFT;
     tp_jump_offer(run, tp_scan_point(scan, axis, along, lane), tp_scan_g(scan, axis, along, lane),
-                  (scan->heading >> axis) & 1 ? tp_reverse_move(forwards_back) : forwards_back,
-                  scan->parent, plain);
+                  tp_ray_back(scan->heading, axis), scan->parent, plain);
 }
 
 /* The functions declared here serve every mode. Those that a plain sweep calls take the scan by
@@ -113,12 +116,25 @@ TP_INLINE tp_piece tp_read_piece(const tp_scan *scan, const tp_ground_slot *slot
                                  uint64_t room) {
     int32_t column = (scan->origin[0] + a) & 63;
     int32_t row = (scan->origin[1] + a) & 63;
-    const tp_fan *fan = &tp_ground_index(slot)->fans[scan->heading][(column - row) & 63];
+    const tp_fan *fan = &tp_index_of(slot->lanes)->fans[scan->heading][(column - row) & 63];
     uint64_t slides = fan->slides >> row | (a == 0);
     uint64_t steps = slides & ~(slides + 1) & room;
     return (tp_piece){steps,
                       {fan->jumps[0] & steps << row, fan->jumps[1] & steps << column},
                       {fan->escapes[0] & steps << row, fan->escapes[1] & steps << column}};
+}
+
+/* Starts loading what a jump point's expansion will read: each read there waits for the one before.
+ */
+TP_INLINE void tp_prefetch_node(const tp_scan *scan, const tp_jump_lanes *chunk, int32_t axis,
+                                int32_t along, int32_t lane) {
+    const tp_jump_index *index = tp_index_of(chunk);
+    int32_t x = axis ? lane : along;
+    int32_t y = axis ? along : lane;
+    int32_t turned = scan->heading ^ 2 >> axis;
+    __builtin_prefetch(&chunk->ground.window.open[(tp_mirror(scan->heading, 1, y) & 63) + 1]);
+    __builtin_prefetch(&index->fans[scan->heading][(x - y) & 63].jumps[1]);
+    __builtin_prefetch(&index->fans[turned][(axis ? ~x - y : x - ~y) & 63].jumps[1]);
 }
 
 /* Takes a beam across one chunk, and returns the lanes that get through. */
@@ -131,6 +147,9 @@ TP_INLINE uint64_t tp_cross_chunk(tp_jumper *run, const tp_scan *scan, int32_t a
     for (uint64_t hits = lanes & gate->jumps; hits; hits &= hits - 1) {
         int32_t lane = tp_lowest_bit(hits);
         int32_t stop = tp_lowest_bit(tp_scan_lane(scan, chunk, axis, lane)->stops);
+        if (plain) {
+            tp_prefetch_node(scan, chunk, axis, stop, lane);
+        }
         tp_offer_ray_end(run, scan, axis, along + stop, first_lane + lane, plain);
     }
     return lanes & gate->clear;
@@ -147,6 +166,9 @@ TP_INLINE void tp_follow_rays(tp_jumper *run, const tp_scan *scan, const tp_jump
         int32_t lane = tp_lowest_bit(jumps);
         int32_t along = first_along + (first_lane + lane - own_lane) * scan->lead[axis] + 1;
         along += tp_lowest_bit(tp_scan_lane(scan, chunk, axis, lane)->stops >> (along & 63));
+        if (plain) {
+            tp_prefetch_node(scan, chunk, axis, along, lane);
+        }
         tp_offer_ray_end(run, scan, axis, along, first_lane + lane, plain);
     }
     int32_t along = (first_along | 63) + 1;

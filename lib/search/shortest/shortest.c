@@ -115,10 +115,16 @@ void tp_search_shortest(tp_search *search) {
         tp_route_begin(search, options->from);
         tp_route_finish(search);
     }
-    tp_points targets;
-    tp_status status = TP_STATUS_EXHAUSTED;
-    if (choose_targets(search, &targets)) {
-        status = targets.count ? tp_jump_search(search, targets) : TP_STATUS_UNREACHABLE;
+    tp_status status = TP_STATUS_UNREACHABLE;
+    if (search->goals.count == 1 && tp_terrain_open(&search->terrain, search->goals.points[0]) &&
+        tp_plain_terrain(&search->terrain)) {
+        status = tp_try_direct_route(search, search->goals.points[0]);
+    }
+    tp_points targets = {NULL, 0};
+    if (status == TP_STATUS_UNREACHABLE && !choose_targets(search, &targets)) {
+        status = TP_STATUS_EXHAUSTED;
+    } else if (targets.count) {
+        status = tp_jump_search(search, targets);
     }
     if (status == TP_STATUS_UNREACHABLE && options->partial) {
         status = give_partial(search, targets.count > 0);
