@@ -31,7 +31,7 @@ platform.i686 := CC=i686-linux-gnu-gcc CFLAGS=-O2 LDFLAGS=-static DIGEST_RUNNER=
 platform.arm64 := CC=aarch64-linux-gnu-gcc CFLAGS=-O2 LDFLAGS=-static DIGEST_RUNNER=qemu-aarch64
 platform.s390x := CC=s390x-linux-gnu-gcc CFLAGS=-O2 LDFLAGS=-static DIGEST_RUNNER=qemu-s390x
 platform.wasm32 := CC='clang --target=wasm32-wasi' CFLAGS=-O2 LDFLAGS=-Wl,-z,stack-size=1048576 \
-	DIGEST_RUNNER='node --no-warnings tests/digest/wasi.mjs'
+	DIGEST_RUNNER='node --no-warnings tests/digest/wasi.js'
 EMULATED_PROCESSORS := qemu64 max
 
 PLATFORM_CHECKS := $(addprefix check-platform-,gcc-O3 portable clang-O3 s390x arm64 i686 wasm32 \
@@ -50,8 +50,13 @@ $(PROCESSOR_CHECKS): check-processor-%: check-platform-gcc-O3
 	$(Q)$(DIGESTS) check qemu-x86_64 -cpu $* $(BUILD)/platforms/gcc-O3/tests/digest/digest
 	@echo "  AGREE x86-64 $*"
 
+.PHONY: lint-digest
+lint-digest:
+	$(Q)NODE_PATH=/usr/share/nodejs /usr/bin/eslint --format unix tests/digest
+
 TEST_TARGETS += check-digest
+LINT_TARGETS += lint-digest
 CI_TARGETS += check-platforms
 CI_PACKAGES += clang lld wasi-libc libclang-rt-dev-wasm32|libclang-rt-14-dev-wasm32 nodejs qemu-user \
 	gcc-i686-linux-gnu libc6-dev-i386-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
-	gcc-s390x-linux-gnu libc6-dev-s390x-cross
+	gcc-s390x-linux-gnu libc6-dev-s390x-cross eslint
