@@ -78,8 +78,13 @@ export async function listMaps() {
 /** @param {string} text */
 const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
-/** The token is left to a variable, as commands get shared. @param {string} route @param {object} body */
+/**
+ * The token is left to a variable, as commands get shared.
+ * @param {string} route
+ * @param {object} body
+ */
 export function curlCommand(route, body) {
   const authorization = token() ? ' -H "Authorization: Bearer $TILEPATH_TOKEN"' : "";
-  return `curl ${shellQuoted(ROOT + route)}${authorization} -d ${shellQuoted(JSON.stringify(body))}`;
+  const data = shellQuoted(JSON.stringify(body));
+  return `curl ${shellQuoted(ROOT + route)}${authorization} -d ${data}`;
 }

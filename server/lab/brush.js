@@ -4,7 +4,11 @@ import { find, part } from "./dom.js";
 
 /** @import {Point} from "./api.js" @import {Edit} from "./tiles.js" */
 
-/** Tiles that share edges, so that no diagonal move slips through a wall. @param {Point} from @param {Point} to */
+/**
+ * Tiles that share edges, so that no diagonal move slips through a wall.
+ * @param {Point} from
+ * @param {Point} to
+ */
 function tilesBetween(from, to) {
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   const tiles = [from];
@@ -46,7 +50,11 @@ export class Brush {
     this.#radius.stepUp(by);
   }
 
-  /** @param {Point} from @param {Point} to @returns {Edit[]} */
+  /**
+   * @param {Point} from
+   * @param {Point} to
+   * @returns {Edit[]}
+   */
   stroke(from, to) {
     const { tool: op, radius } = this;
     const paint = op === "paint" ? { cost: Number(this.#cost.value) } : {};

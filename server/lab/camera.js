@@ -32,7 +32,11 @@ export class Camera {
     this.scale = Math.max(LEAST_SCALE, Math.min(MOST_SCALE, scale));
   }
 
-  /** @param {Point} position @param {Size} pane @returns {Point} */
+  /**
+   * @param {Point} position
+   * @param {Size} pane
+   * @returns {Point}
+   */
   toPixel([x, y], pane) {
     return [
       (x - this.x) * this.scale + pane.width / 2,
@@ -40,7 +44,11 @@ export class Camera {
     ];
   }
 
-  /** @param {Point} pixel @param {Size} pane @returns {Point} */
+  /**
+   * @param {Point} pixel
+   * @param {Size} pane
+   * @returns {Point}
+   */
   toTile([x, y], pane) {
     return [
       Math.floor((x - pane.width / 2) / this.scale + this.x),
@@ -48,21 +56,32 @@ export class Camera {
     ];
   }
 
-  /** Drags the map by so many pixels. @param {number} dx @param {number} dy */
+  /**
+   * Drags the map by so many pixels.
+   * @param {number} dx
+   * @param {number} dy
+   */
   pan(dx, dy) {
     this.x -= dx / this.scale;
     this.y -= dy / this.scale;
     this.fitted = false;
   }
 
-  /** Keeps still what is `dx`, `dy` pixels from the middle. @param {number} factor */
+  /**
+   * Keeps still what is `dx`, `dy` pixels from the middle.
+   * @param {number} factor
+   */
   zoom(factor, dx = 0, dy = 0) {
     this.pan(-dx, -dy);
     this.#setScale(this.scale * factor);
     this.pan(dx, dy);
   }
 
-  /** Pans as little as brings a tile into view. @param {Point} tile @param {Size} pane */
+  /**
+   * Pans as little as brings a tile into view.
+   * @param {Point} tile
+   * @param {Size} pane
+   */
   reveal([x, y], pane) {
     const [left, top] = this.toPixel([x, y], pane);
     /** @param {number} at @param {number} side */

@@ -1,4 +1,6 @@
-/** The dialogs: token, new map, save and import. A refusal shows in the dialog, which stays open. */
+/**
+ * The dialogs: token, new map, save and import. A refusal shows in the dialog, which stays open.
+ */
 
 import { setToken } from "./api.js";
 import { find, make, messageOf, part, say } from "./dom.js";
@@ -6,7 +8,8 @@ import { csvValues, guessFormat, tiledNames } from "./mapfile.js";
 
 /**
  * @import {Content} from "./session.js"
- * @typedef {(name: string, content: Content, title: string) => Promise<void>} Create with no name, the map is temporary
+ * @typedef {(name: string, content: Content, title: string) => Promise<void>} Create with no name,
+ *   the map is temporary
  */
 
 const MOST_VALUES_OFFERED = 120;
@@ -64,7 +67,13 @@ export function askToSave(original, create) {
   return run("#save-dialog", (field) => create(field("name"), { body: { copy_of: original } }, ""));
 }
 
-/** @param {string} type @param {string} value @param {boolean} checked @param {string} text @param {string} aside */
+/**
+ * @param {string} type
+ * @param {string} value
+ * @param {boolean} checked
+ * @param {string} text
+ * @param {string} aside
+ */
 function choice(type, value, checked, text, aside) {
   const input = make("input", { type, name: "walls", value, defaultChecked: checked });
   return make("label", {}, input, make("span", {}, text), " ", make("small", {}, aside));
@@ -77,8 +86,10 @@ function tiledChoices(text) {
     ...layers.map((name) => ["layer", name]),
     ...properties.map((name) => ["property", name]),
   ];
+  // Failing a telling name, the top layer: the bottom one is usually the floor.
   const likely =
-    offers.find(([, name]) => /solid|wall|colli|block|obstacle/i.test(name)) ?? offers[0];
+    offers.find(([, name]) => /solid|wall|colli|block|obstacle/i.test(name)) ??
+    offers[layers.length - 1];
   return offers.map((offer) => {
     const [kind, name] = offer;
     return choice(

@@ -45,7 +45,10 @@ export function showFacts(list, facts) {
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** Shows a message, or hides its element when there is none. @param {HTMLElement} element */
+/**
+ * Shows a message, or hides its element when there is none.
+ * @param {HTMLElement} element
+ */
 export function say(element, message = "") {
   if (element.textContent !== message) element.textContent = message;
   element.hidden = !message;

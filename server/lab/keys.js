@@ -14,13 +14,18 @@ function belongsToFocus({ target, key }) {
   return target.matches("input, button") && CONTROL_KEYS.includes(key);
 }
 
-/** @param {Lab} lab @param {KeyboardEvent} event @returns {(() => void) | undefined} */
+/**
+ * @param {Lab} lab
+ * @param {KeyboardEvent} event
+ * @returns {(() => void) | undefined}
+ */
 function actionFor(lab, { key, shiftKey }) {
   const cursor = lab.cursor ?? lab.ends.from;
   const arrow = ARROWS[key];
   if (arrow) {
     const stride = shiftKey ? 10 : 1;
     return () => {
+      if (!(document.activeElement instanceof HTMLCanvasElement)) lab.page.panes[0].canvas.focus();
       lab.cursor = lab.map?.clamp([cursor[0] + stride * arrow[0], cursor[1] + stride * arrow[1]]);
       lab.camera.reveal(lab.cursor ?? cursor, lab.page.panes[0].size);
     };

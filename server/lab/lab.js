@@ -32,7 +32,7 @@ const TERRAIN_LEGEND = [
 
 /** @param {number} word @returns {Fact} */
 function describe(word) {
-  if (word & SOLID) return ["solid", word & OPAQUE ? "wall" : "see-through"];
+  if (word & SOLID) return ["is", word & OPAQUE ? "a wall" : "solid, see-through"];
   return [word & OPAQUE ? "opaque, cost" : "cost", costOf(word)];
 }
 

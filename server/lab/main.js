@@ -17,7 +17,11 @@ const ZOOM_STEP = 1.5;
 const lab = new Lab(() => picker.showState());
 const picker = new Picker(lab);
 
-/** Runs a task again and again while the page is in sight. @param {() => Promise<void>} task @param {number} pause */
+/**
+ * Runs a task again and again while the page is in sight.
+ * @param {() => Promise<void>} task
+ * @param {number} pause
+ */
 async function repeat(task, pause) {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, pause));

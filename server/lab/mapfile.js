@@ -6,7 +6,11 @@
  * @typedef {{tiles?: {properties?: {name: string, value: unknown}[]}[]}} Tileset
  */
 
-/** Gives "" for the API's own JSON, which takes no format. @param {string} name @param {string} text */
+/**
+ * Gives "" for the API's own JSON, which takes no format.
+ * @param {string} name
+ * @param {string} text
+ */
 export function guessFormat(name, text) {
   const start = text.trimStart();
   if (start.startsWith("<")) return "tiled";
@@ -41,7 +45,11 @@ function namesInJson(text) {
   return { layers: namesUnder(file), properties: properties.map(({ name }) => name) };
 }
 
-/** The tile layers, and the properties that some tile has true. @param {string} text @returns {TiledNames} */
+/**
+ * The tile layers, and the properties that some tile has true.
+ * @param {string} text
+ * @returns {TiledNames}
+ */
 export function tiledNames(text) {
   try {
     const { layers, properties } = text.trimStart().startsWith("<")
@@ -54,7 +62,10 @@ export function tiledNames(text) {
   }
 }
 
-/** Each value with the number of its tiles, the commonest first. @param {string} text */
+/**
+ * Each value with the number of its tiles, the commonest first.
+ * @param {string} text
+ */
 export function csvValues(text) {
   /** @type {Map<number, number>} */
   const counts = new Map();

@@ -24,13 +24,20 @@ function channels(name) {
   return [byte(1), byte(3), byte(5), byte(7)];
 }
 
-/** A colour as one element of a Uint32Array over image data. @param {number[]} rgba */
+/**
+ * A colour as one element of a Uint32Array over image data.
+ * @param {number[]} rgba
+ */
 const packed = (rgba) => new Uint32Array(new Uint8ClampedArray(rgba).buffer)[0];
 
 /** @param {string} name */
 export const pixel = (name) => packed(channels(name));
 
-/** The pixel `fraction` of the way through some colours. @param {string[]} names @param {number} fraction */
+/**
+ * The pixel `fraction` of the way through some colours.
+ * @param {string[]} names
+ * @param {number} fraction
+ */
 export function blend(names, fraction) {
   const place = fraction * (names.length - 1);
   const stop = Math.min(Math.floor(place), names.length - 2);
@@ -38,14 +45,20 @@ export function blend(names, fraction) {
   return packed(low.map((value, channel) => value + (high[channel] - value) * (place - stop)));
 }
 
-/** Gives the pixel for each value from 0 to `highest`. @param {number} highest */
+/**
+ * Gives the pixel for each value from 0 to `highest`.
+ * @param {number} highest
+ */
 export function heatScale(highest) {
   const stops = ["heat-0", "heat-1", "heat-2", "heat-3"];
   const levels = Array.from({ length: 256 }, (_, level) => blend(stops, level / 255));
   return (/** @type {number} */ value) => levels[Math.round((255 * value) / (highest || 1))];
 }
 
-/** Follows the system's theme until the user picks one. Returns the switch. @param {() => void} onChange */
+/**
+ * Follows the system's theme until the user picks one. Returns the switch.
+ * @param {() => void} onChange
+ */
 export function watchTheme(onChange) {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const apply = () => {

@@ -13,7 +13,12 @@ export class Pane {
   /** @type {Result | undefined} */
   result;
 
-  /** @param {View} view @param {Field[]} fields @param {string} letter @param {() => void} onChange */
+  /**
+   * @param {View} view
+   * @param {Field[]} fields
+   * @param {string} letter
+   * @param {() => void} onChange
+   */
   constructor(view, fields, letter, onChange) {
     this.view = view;
     const root = document.importNode(find("#pane", HTMLTemplateElement).content, true);

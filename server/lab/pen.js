@@ -1,4 +1,6 @@
-/** Draws one frame of one pane, in tile coordinates. Colours go by their names in the style sheet. */
+/**
+ * Draws one frame of one pane, in tile coordinates. Colours go by their names in the style sheet.
+ */
 
 import { colour } from "./palette.js";
 import { contextOf } from "./raster.js";
@@ -14,7 +16,11 @@ export const MARK_SCALE = 8;
 export const TEXT_SCALE = 30;
 
 export class Pen {
-  /** @param {HTMLCanvasElement} canvas @param {Camera} camera @param {Size} map */
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   * @param {Size} map
+   */
   constructor(canvas, camera, map) {
     this.size = { width: canvas.clientWidth, height: canvas.clientHeight };
     const width = Math.round(this.size.width * devicePixelRatio);
@@ -55,7 +61,11 @@ export class Pen {
     return this.#pixel(x + 0.5, y + 0.5);
   }
 
-  /** @param {string} name @param {number} width @param {number[]} dashes */
+  /**
+   * @param {string} name
+   * @param {number} width
+   * @param {number[]} dashes
+   */
   #stroke(name, width, dashes = []) {
     this.context.strokeStyle = colour(name);
     this.context.lineWidth = width;
@@ -100,7 +110,11 @@ export class Pen {
       this.context.fillRect(x0, crisp(y), x1 - x0, hair);
   }
 
-  /** A line through the middles of tiles. @param {number[][]} tiles @param {string} name */
+  /**
+   * A line through the middles of tiles.
+   * @param {number[][]} tiles
+   * @param {string} name
+   */
   line(tiles, name, { dashed = false, weight = 1 } = {}) {
     const width = weight * Math.max(2.5, Math.min(6, this.scale / 3.5));
     this.context.beginPath();
@@ -109,7 +123,11 @@ export class Pen {
     this.#stroke(name, width, dashed ? [width, 2 * width] : []);
   }
 
-  /** @param {number[][]} tiles @param {string} name @param {number} radius */
+  /**
+   * @param {number[][]} tiles
+   * @param {string} name
+   * @param {number} radius
+   */
   dots(tiles, name, radius) {
     this.context.beginPath();
     for (const tile of tiles) {
@@ -136,14 +154,23 @@ export class Pen {
     this.#stroke(name, Math.max(1, this.scale / 18));
   }
 
-  /** Outlines a square of tiles, from its top left one. @param {number[]} tile @param {string} name */
+  /**
+   * Outlines a square of tiles, from its top left one.
+   * @param {number[]} tile
+   * @param {string} name
+   */
   outline([x, y], name, side = 1, width = 2) {
     this.context.beginPath();
     this.context.rect(...this.#pixel(x, y), side * this.scale, side * this.scale);
+    this.#stroke("halo", width + 2);
     this.#stroke(name, width);
   }
 
-  /** @param {Point} tile @param {number} radius in tiles @param {string} name */
+  /**
+   * @param {Point} tile
+   * @param {number} radius in tiles
+   * @param {string} name
+   */
   circle(tile, radius, name) {
     this.context.beginPath();
     this.context.arc(...this.middle(tile), radius * this.scale, 0, 2 * Math.PI);
@@ -163,15 +190,33 @@ export class Pen {
     this.#stroke(name, 3.5);
   }
 
-  /** @param {number[]} tile @param {string | number} text @param {string} name */
-  text(tile, text, name, { size = Math.min(16, this.scale / 3.2), weight = 500 } = {}) {
+  /**
+   * @param {number[]} tile
+   * @param {string | number} text
+   * @param {string} name
+   */
+  text(
+    tile,
+    text,
+    name,
+    { size = Math.min(16, this.scale / 3.2), weight = 500, halo = false } = {},
+  ) {
     this.context.font = `${weight} ${size}px ${colour("font")}`;
     this.context.fillStyle = colour(name);
     const [x, y] = this.middle(tile);
+    if (halo) {
+      this.context.setLineDash([]);
+      Object.assign(this.context, { strokeStyle: colour("halo"), lineWidth: 3.5 });
+      this.context.strokeText(String(text), x, y + size / 16);
+    }
     this.context.fillText(String(text), x, y + size / 16);
   }
 
-  /** The start is round and the goal is square. @param {Point} tile @param {"start" | "goal"} kind */
+  /**
+   * The start is round and the goal is square.
+   * @param {Point} tile
+   * @param {"start" | "goal"} kind
+   */
   marker(tile, kind) {
     const [x, y] = this.middle(tile);
     const radius = markerRadius(this.scale);

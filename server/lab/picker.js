@@ -9,7 +9,13 @@ import { complain } from "./lab.js";
 import { SCENES } from "./scenes.js";
 import { createMap } from "./session.js";
 
-/** @import {Create} from "./dialogs.js" @import {Lab} from "./lab.js" @import {Scene} from "./scenes.js" */
+/**
+ * @import {Create} from "./dialogs.js"
+ * @import {Lab} from "./lab.js"
+ * @import {Scene} from "./scenes.js"
+ */
+
+const OWN_MAP_SEARCHES = [{ algorithm: "shortest" }, { algorithm: "astar" }];
 
 export class Picker {
   /** The server's maps, without the lab's copies. @type {string[]} */
@@ -118,7 +124,11 @@ export class Picker {
   /** @type {Create} */
   #save = (name, content) => this.#keep(name, content, true);
 
-  /** @param {string} name @param {import("./session.js").Content} content @param {boolean} keepsPlace */
+  /**
+   * @param {string} name
+   * @param {import("./session.js").Content} content
+   * @param {boolean} keepsPlace
+   */
   async #keep(name, content, keepsPlace) {
     await createMap(name, content);
     await this.lab.session.openLive(name);
@@ -131,11 +141,14 @@ export class Picker {
     [this.#choice, this.#title] = [choice, title];
     history.replaceState(null, "", choice ? `#${choice}` : location.pathname);
     if (lab.map && !keepsPlace) {
-      const { from, to } = scene ?? pickEndpoints(lab.map);
+      const { from, to, searches } = scene ?? {
+        ...pickEndpoints(lab.map),
+        searches: OWN_MAP_SEARCHES,
+      };
       lab.ends = { from, to };
       lab.camera.fitted = true;
+      lab.pages[0].panes.forEach((pane, place) => pane.form.reset(searches[place]));
     }
-    scene?.searches.forEach((values, place) => lab.pages[0].panes[place].form.reset(values));
     say(part("#about"), scene?.about);
     part("#alert").hidden = true;
     this.#list();
@@ -155,7 +168,7 @@ export class Picker {
     this.#editLive.checked = editsLive;
     part("#live-choice").hidden = isCopy;
     part("#save").hidden = !isCopy;
-    part("#discard").hidden = !isCopy || !this.#choice || (!live && facts.version === 1);
+    part("#discard").hidden = !isCopy || !this.#choice;
     part("#discard").textContent = live ? "Back to live" : "Reset";
   }
 }

@@ -2,7 +2,11 @@
 
 import { markerRadius } from "./pen.js";
 
-/** @import {Point} from "./api.js" @import {Lab} from "./lab.js" @import {Pane} from "./pane.js" */
+/**
+ * @import {Point} from "./api.js"
+ * @import {Lab} from "./lab.js"
+ * @import {Pane} from "./pane.js"
+ */
 
 /** @param {MouseEvent} event @returns {Point} */
 const pixelOf = (event) => [event.offsetX, event.offsetY];
@@ -83,6 +87,10 @@ export function watchPointer(lab, pane) {
   canvas.addEventListener("lostpointercapture", (event) => pressed.delete(event.pointerId));
   canvas.addEventListener("pointerleave", (event) => {
     if (event.pointerType !== "touch") lab.cursor = undefined;
+    lab.redraw();
+  });
+  canvas.addEventListener("blur", () => {
+    lab.cursor = undefined;
     lab.redraw();
   });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());

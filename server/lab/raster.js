@@ -12,7 +12,12 @@ export const contextOf = (canvas) =>
 export class Raster {
   canvas = document.createElement("canvas");
 
-  /** @param {number} left @param {number} top @param {number} width @param {number} height */
+  /**
+   * @param {number} left
+   * @param {number} top
+   * @param {number} width
+   * @param {number} height
+   */
   constructor(left, top, width, height) {
     this.left = left;
     this.top = top;
@@ -33,7 +38,8 @@ export class Overlay {
 
   /**
    * @param {number[][]} tiles each begins with x and y
-   * @param {(frame: number) => (place: number) => number} colouring gives the pixel of `tiles[place]`
+   * @param {(frame: number) => (place: number) => number} colouring gives the pixel of
+   *   `tiles[place]`
    */
   constructor(tiles, colouring) {
     let [left, top] = tiles[0] ?? [0, 0];
@@ -50,7 +56,11 @@ export class Overlay {
     this.places = new Map(tiles.map(([x, y], place) => [keyOf(x, y), place]));
   }
 
-  /** Where a tile is in the list, or Infinity. @param {number} x @param {number} y */
+  /**
+   * Where a tile is in the list, or Infinity.
+   * @param {number} x
+   * @param {number} y
+   */
   placeOf(x, y) {
     return this.places.get(keyOf(x, y)) ?? Infinity;
   }
@@ -68,7 +78,11 @@ export class Overlay {
   }
 }
 
-/** A map's side is never over 4096. @param {number} x @param {number} y */
+/**
+ * A map's side is never over 4096.
+ * @param {number} x
+ * @param {number} y
+ */
 export const keyOf = (x, y) => y * 4096 + x;
 
 /** @param {number} word */

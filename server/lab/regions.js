@@ -11,7 +11,11 @@ import { DIAGONAL, SIZE } from "./view.js";
  * @typedef {Reply & {count: number, tiles: number[][]}} Region
  */
 
-/** Shows a list's tiles one a frame. @param {number[][]} tiles @param {(place: number) => number} heatOf */
+/**
+ * Shows a list's tiles one a frame.
+ * @param {number[][]} tiles
+ * @param {(place: number) => number} heatOf
+ */
 function heatMap(tiles, heatOf) {
   return new Overlay(tiles, (frame) => {
     const pixelOf = heatScale(tiles.length ? heatOf(tiles.length - 1) : 0);

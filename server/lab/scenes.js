@@ -12,14 +12,22 @@
  * @property {Values[]} searches
  */
 
-/** @param {number} width @param {number} height @param {(x: number, y: number) => string} tile */
+/**
+ * @param {number} width
+ * @param {number} height
+ * @param {(x: number, y: number) => string} tile
+ */
 function drawn(width, height, tile) {
   /** @param {number} y */
   const row = (y) => Array.from({ length: width }, (_, x) => tile(x, y)).join("");
   return { rows: Array.from({ length: height }, (_, y) => row(y)) };
 }
 
-/** A number from 0 up to 1 that looks random, and is the same on every visit. @param {number} x @param {number} y */
+/**
+ * A number from 0 up to 1 that looks random, and is the same on every visit.
+ * @param {number} x
+ * @param {number} y
+ */
 function noise(x, y) {
   let bits = Math.imul(x + 1, 0x9e3779b1) ^ Math.imul(y + 1, 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d);
@@ -90,7 +98,7 @@ export const SCENES = {
   ties: {
     title: "Open ground",
     about:
-      "Many paths tie for cheapest here. The rule that breaks ties decides how much of the map A* looks at.",
+      "Many paths tie for cheapest here. The tie rule decides how much of the map A* looks at.",
     body: () => ({ width: 48, height: 30 }),
     from: [4, 4],
     to: [43, 25],
@@ -115,8 +123,7 @@ export const SCENES = {
   },
   mud: {
     title: "Mud",
-    about:
-      "Mud costs up to nine times as much to enter. A heavily weighted A* takes fewer steps, and a dearer path.",
+    about: "Mud costs up to nine times as much. Weighted A* takes fewer steps, and a dearer path.",
     body: mud,
     from: [3, 20],
     to: [40, 19],

@@ -12,7 +12,8 @@ import { DIAGONAL, SIZE } from "./view.js";
  * @import {Pen} from "./pen.js"
  * @import {State, Taken} from "./trace.js"
  * @import {Ask, Context, Question, Reply, Result, View} from "./view.js"
- * @typedef {Question & {algorithm: string, weight_percent?: number, diagonal?: string, size?: number}} PathRequest
+ * @typedef {Question & {algorithm: string, weight_percent?: number, diagonal?: string, size?:
+ *   number}} PathRequest
  * @typedef {object} PathParts
  * @property {string} [reason]
  * @property {Point[]} [path]
@@ -72,13 +73,22 @@ const REASONS = {
   no_route: "No route joins the start and the goal.",
 };
 
-/** What the search sorts by, in the units of g. @param {PathRequest} request @param {State} state */
+/**
+ * What the search sorts by, in the units of g.
+ * @param {PathRequest} request
+ * @param {State} state
+ */
 function fOf({ algorithm, weight_percent = 100 }, { g, h }) {
   return algorithm === "greedy" ? h : (100 * g + weight_percent * h) / 100;
 }
 
-/** `bfs` counts 10 a move on any ground, so its path is priced as the others are.
- * @param {PathReply} reply @param {PathRequest} request @param {Ask} ask @param {number} mostSteps */
+/**
+ * `bfs` counts 10 a move on any ground, so its path is priced as the others are.
+ * @param {PathReply} reply
+ * @param {PathRequest} request
+ * @param {Ask} ask
+ * @param {number} mostSteps
+ */
 async function trueCost({ path, cost, truncated }, { algorithm, size }, ask, mostSteps) {
   if (algorithm !== "bfs" || !path) return cost;
   if (truncated) return undefined;
@@ -104,16 +114,25 @@ function shortfall({ reason, path }) {
   return { note: path ? `${cause} The partial path ends nearest the goal.` : cause, warns: true };
 }
 
-/** @param {Pen} pen @param {Trace} trace @param {PathRequest} request @param {number} frame */
+/**
+ * @param {Pen} pen
+ * @param {Trace} trace
+ * @param {PathRequest} request
+ * @param {number} frame
+ */
 function markTiles(pen, trace, request, frame) {
   const sparse = request.algorithm === "shortest";
   if (pen.scale >= TEXT_SCALE) {
     pen.eachSeen((x, y) => {
       const state = trace.stateOf([x, y], frame);
-      if (state) pen.text([x, y], Math.round(fOf(request, state)), "ink");
+      if (state) pen.text([x, y], Math.round(fOf(request, state)), "ink", { halo: true });
     });
   } else if (pen.scale >= MARK_SCALE) {
-    const open = trace.tiles.filter((tile) => trace.stateOf(tile, frame)?.closed === false);
+    /** @type {Point[]} */
+    const open = [];
+    pen.eachSeen((x, y) => {
+      if (trace.stateOf([x, y], frame)?.closed === false) open.push([x, y]);
+    });
     pen.dots(open, "open-mark", pen.scale / 7);
   } else if (sparse) {
     // Jump points lie far apart, and would vanish at a pixel or less each.
@@ -124,7 +143,11 @@ function markTiles(pen, trace, request, frame) {
   }
 }
 
-/** @param {PathReply} reply @param {PathRequest} request @returns {Pick<Result, "frames" | "draw" | "inspect">} */
+/**
+ * @param {PathReply} reply
+ * @param {PathRequest} request
+ * @returns {Pick<Result, "frames" | "draw" | "inspect">}
+ */
 function playback(reply, request) {
   const trace = new Trace(reply.trace ?? []);
   const frames = trace.taken.length;
@@ -163,7 +186,12 @@ function playback(reply, request) {
   };
 }
 
-/** @param {PathReply} reply @param {PathRequest} request @param {Context} context @returns {Promise<Result>} */
+/**
+ * @param {PathReply} reply
+ * @param {PathRequest} request
+ * @param {Context} context
+ * @returns {Promise<Result>}
+ */
 async function present(reply, request, { ask, mostSteps, values }) {
   const { status, steps, length } = reply;
   const cost = await trueCost(reply, request, ask, mostSteps);
@@ -193,11 +221,16 @@ async function present(reply, request, { ask, mostSteps, values }) {
 function compare(results) {
   const [a, b] = results.map((result) => result?.score);
   if (!a || !b) return "";
-  /** @param {number} by @param {string} more @param {string} less @param {string} same */
+  /**
+   * @param {number} by
+   * @param {string} more
+   * @param {string} less
+   * @param {string} same
+   */
   const gap = (by, more, less, same) => (by ? `${Math.abs(by)} ${by > 0 ? more : less}` : same);
-  const steps = gap(b.steps - a.steps, "more steps", "fewer steps", "the same steps");
-  const cost = gap(b.cost - a.cost, "dearer", "cheaper", "the same cost");
-  const length = gap(b.length - a.length, "longer", "shorter", "the same length");
+  const steps = gap(b.steps - a.steps, "more steps", "fewer steps", "same steps");
+  const cost = gap(b.cost - a.cost, "dearer", "cheaper", "same cost");
+  const length = gap(b.length - a.length, "longer", "shorter", "same length");
   return `B against A: ${steps}, ${cost}, ${length}`;
 }
 
@@ -215,6 +248,7 @@ export const SEARCH = {
     ["path", "Path"],
     ["partial", "Partial path"],
     ["smooth", "Smoothed"],
+    ["number", "f, when zoomed in"],
   ],
   request(question, { diagonal, ...values }) {
     const movement = values.algorithm === "bfs" ? {} : { diagonal };

@@ -26,7 +26,11 @@ async function download(name) {
   return { facts, map };
 }
 
-/** Never replaces a map. @param {string} name @param {Content} content */
+/**
+ * Never replaces a map.
+ * @param {string} name
+ * @param {Content} content
+ */
 export async function createMap(name, { body, query }) {
   const route = mapRoute(name, query ? `?${query}` : "");
   return /** @type {Facts} */ (await call("PUT", route, body, { "If-None-Match": "*" }));
@@ -47,6 +51,8 @@ export class Session {
   /** @type {Shown | undefined} */
   shown;
   editsLive = false;
+  /** Copies that are no longer shown. @type {string[]} */
+  #retired = [];
   /** @type {Edit[]} */
   #unsent = [];
   /** @type {Promise<unknown>} */
@@ -57,7 +63,10 @@ export class Session {
     this.onChange = onChange;
   }
 
-  /** One task at a time, so that none acts on a map that another has just left. @param {() => Promise<void>} task */
+  /**
+   * One task at a time, so that none acts on a map that another has just left.
+   * @param {() => Promise<void>} task
+   */
   #inTurn(task) {
     const done = this.#last.then(task);
     this.#last = done.catch(() => {});
@@ -69,19 +78,17 @@ export class Session {
     const before = this.shown;
     this.shown = shown;
     this.editsLive = false;
+    this.#unsent = [];
     // Later, so that a query on its way still finds the copy.
-    if (before?.isCopy) this.retired.push(before.facts.name);
+    if (before?.isCopy) this.#retired.push(before.facts.name);
   }
 
-  /** Copies that are no longer shown. @type {string[]} */
-  retired = [];
-
   deleteRetired() {
-    this.retired.splice(0).forEach(deleteCopy);
+    this.#retired.splice(0).forEach(deleteCopy);
   }
 
   close() {
-    if (this.shown?.isCopy) this.retired.push(this.shown.facts.name);
+    if (this.shown?.isCopy) this.#retired.push(this.shown.facts.name);
     this.deleteRetired();
   }
 
@@ -92,7 +99,10 @@ export class Session {
     });
   }
 
-  /** Shows a map that lasts only until another is opened. @param {Content} content */
+  /**
+   * Shows a map that lasts only until another is opened.
+   * @param {Content} content
+   */
   openTemporary(content) {
     return this.#inTurn(async () => {
       const { name } = await createCopy(content);
@@ -105,13 +115,16 @@ export class Session {
     });
   }
 
-  /** Edits made while a request is on its way go together in the next. @param {Edit[]} edits */
+  /**
+   * Edits made while a request is on its way go together in the next.
+   * @param {Edit[]} edits
+   */
   edit(edits) {
+    const { shown } = this;
     this.#unsent.push(...edits);
     return this.#inTurn(async () => {
+      if (!shown || shown !== this.shown || !this.#unsent.length) return;
       const unsent = this.#unsent.splice(0);
-      const shown = this.shown;
-      if (!shown || !unsent.length) return;
       if (!shown.isCopy && !this.editsLive) await this.#fork(shown);
       while (unsent.length) {
         await call("POST", mapRoute(shown.facts.name, "/edits"), {

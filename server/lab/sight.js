@@ -36,7 +36,11 @@ export const LINE_OF_SIGHT = {
   ],
   request: (question, values) => ({ ...question, ...values, list: true }),
 
-  /** @param {Reply & {visible: boolean, hit?: Point, tiles: Point[]}} reply @param {Question} request @returns {Result} */
+  /**
+   * @param {Reply & {visible: boolean, hit?: Point, tiles: Point[]}} reply
+   * @param {Question} request
+   * @returns {Result}
+   */
   present(reply, { from, to }) {
     if (reply.status === "exhausted") return pricedOut(reply);
     const { hit, tiles } = reply;

@@ -3,9 +3,11 @@
 /**
  * @import {Point} from "./api.js"
  * @typedef {{solid?: boolean, opaque?: boolean, cost?: number}} Properties
- * @typedef {{rows: string[], legend?: Record<string, Properties>, tile_size: number, origin: Point}} Export
+ * @typedef {{rows: string[], legend?: Record<string, Properties>, tile_size: number, origin:
+ *   Point}} Export
  * @typedef {[x: number, y: number, width: number, height: number]} Rect
- * @typedef {Properties & {op: string, space?: string, center?: Point, radius?: number, rect?: Rect, tiles?: Point[]}} Edit
+ * @typedef {Properties & {op: string, space?: string, center?: Point, radius?: number, rect?: Rect,
+ *   tiles?: Point[]}} Edit
  */
 
 // A tile is the rules' word: solid + 2 * opaque + 4 * (cost - 1).
@@ -63,7 +65,10 @@ export class TileMap {
     return [Math.max(0, Math.min(this.width - 1, x)), Math.max(0, Math.min(this.height - 1, y))];
   }
 
-  /** Applies an edit from the changes feed. @param {Edit} edit */
+  /**
+   * Applies an edit from the changes feed.
+   * @param {Edit} edit
+   */
   apply(edit) {
     const properties = FIXED_EDITS[edit.op] ?? edit;
     this.#eachTile(edit, (x, y) => {

@@ -1,17 +1,23 @@
-/** A search's trace, arranged to give any tile's state at any frame. Frame n is after n were taken. */
+/**
+ * A search's trace, arranged to give any tile's state at any frame. Frame n is after n were taken.
+ */
 
 import { keyOf } from "./raster.js";
 
 /**
  * @import {Point} from "./api.js"
- * @typedef {{at: Point, g: number, h: number, opened: [x: number, y: number, g: number, h: number][]}} Taken
+ * @typedef {{at: Point, g: number, h: number, opened: [x: number, y: number, g: number, h:
+ *   number][]}} Taken
  * @typedef {{frame: number, closed: boolean, g: number, h: number, parent?: Point}} State
  */
 
 export class Trace {
   /** Every tile that the search touched. @type {Point[]} */
   tiles = [];
-  /** Each one's states in order. `shortest` may open a closed tile again. @type {Map<number, State[]>} */
+  /**
+   * Each one's states in order. `shortest` may open a closed tile again.
+   * @type {Map<number, State[]>}
+   */
   #histories = new Map();
 
   /** @param {Taken[]} taken */
@@ -42,7 +48,11 @@ export class Trace {
     return this.#histories.get(keyOf(...tile))?.findLast((state) => state.frame <= frame);
   }
 
-  /** The way by which the search reached a tile, from that tile back. @param {Point} tile @param {number} frame */
+  /**
+   * The way by which the search reached a tile, from that tile back.
+   * @param {Point} tile
+   * @param {number} frame
+   */
   wayTo(tile, frame) {
     const way = [tile];
     for (let at = this.stateOf(tile, frame)?.parent; at; at = this.stateOf(at, frame)?.parent)

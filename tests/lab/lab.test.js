@@ -66,7 +66,7 @@ const tokenFile = (token) => (writeFileSync(join(folder, token), token), join(fo
 
 labTest("two tie rules side by side, step by step", {}, async (lab, server, page) => {
   await lab.sees(".facts", TIES);
-  await lab.sees("#comparison", "B against A: 378 more steps, the same cost, the same length");
+  await lab.sees("#comparison", "B against A: 378 more steps, same cost, same length");
 
   await lab.click("To the start");
   await lab.hover([5, 5]);
@@ -189,7 +189,7 @@ labTest("a dropped file offers its walls", {}, async (lab, server, page) => {
   await lab.choose("Wälls & doors");
   await lab.click("Open");
   await seesRows(server, [".#..", ".#..", "...."]);
-  await lab.sees(".status[data-status=found]", "found | found");
+  await lab.sees(`${A} .answer`, /Cost 64 Length 7 found/);
 
   await lab.drop("level.tmx", xml);
   await lab.click("Open");
