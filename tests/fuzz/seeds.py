@@ -90,8 +90,10 @@ def tiled_files() -> Iterator[str]:
             layer: dict[str, Any] = {"type": "tilelayer", "name": "walls", **size}
             if kind is not None:
                 layer.update(encoding="base64", compression=kind)
-            layer.update({"chunks": [{"x": -3, "y": 2, **size, "data": content}]} if infinite
-                         else {"data": content})
+            if infinite:
+                layer["chunks"] = [{"x": -3, "y": 2, **size, "data": content}]
+            else:
+                layer["data"] = content
             tile = {"id": 0, "properties": [{"name": "wall", "type": "bool", "value": True}]}
             yield json.dumps({"type": "map", "orientation": "isometric", "infinite": infinite,
                               **size, "tilesets": [{"firstgid": 1, "tiles": [tile]}],
