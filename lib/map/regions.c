@@ -249,8 +249,7 @@ static void trace_lineage(lineage *line, const tp_map *map, int32_t chunk_x, int
 }
 
 /* The root faces nothing, so has no outer label, and the climb ends there at the latest. */
-static tp_region region_of_label(const lineage *line, int32_t label) {
-    int32_t level = 0;
+static tp_region region_of_label(const lineage *line, int32_t level, int32_t label) {
     while (label < line->nodes[level]->regions->outer_count) {
         const tp_regions *above = line->nodes[++level]->regions;
         int32_t child = tp_quadrant(level, line->chunk_x, line->chunk_y);
@@ -265,7 +264,23 @@ tp_region tp_region_at(const tp_map *map, tp_point tile) {
     trace_lineage(&line, map, tile.x >> TP_CHUNK_SHIFT, tile.y >> TP_CHUNK_SHIFT);
     const tp_node *leaf = line.nodes[0];
     int32_t part = part_at(leaf->regions, leaf->chunk, tile.x & 63, tile.y & 63);
-    return region_of_label(&line, leaf->regions->labels[part]);
+    return region_of_label(&line, 0, leaf->regions->labels[part]);
+}
+
+/* A region that a smaller square does not enclose can only be there under an outer label. */
+bool tp_region_meets(const tp_map *map, tp_region region, tp_square square, uint32_t *climbs) {
+    if (square.level >= region.square.level) {
+        return true;
+    }
+    lineage line;
+    trace_lineage(&line, map, square.chunk_x, square.chunk_y);
+    for (int32_t label = 0; label < line.nodes[square.level]->regions->outer_count; label++) {
+        ++*climbs;
+        if (tp_same_region(region_of_label(&line, square.level, label), region)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 int32_t tp_region_tiles(const tp_map *map, tp_region region, int32_t chunk_x, int32_t chunk_y,
@@ -283,7 +298,7 @@ int32_t tp_region_tiles(const tp_map *map, tp_region region, int32_t chunk_x, in
             if (!tp_has_bit(known[label / 64], label)) {
                 known[label / 64] |= tp_bit(label);
                 inside[label / 64] |=
-                    tp_same_region(region_of_label(&line, label), region) ? tp_bit(label) : 0;
+                    tp_same_region(region_of_label(&line, 0, label), region) ? tp_bit(label) : 0;
             }
             rows[y] |= tp_has_bit(inside[label / 64], label) ? first_run_of(open) : 0;
         }

@@ -3,18 +3,38 @@
 
 enum { MOST_CORNERS_ON = 64, ROW_WORK = 8 };
 
-/* The positions of a row from `first` to `last` are open and cost at most `dearest`. */
-static inline bool span_is_clear(const tp_terrain *terrain, int32_t y, int32_t first, int32_t last,
-                                 int32_t dearest) {
+/* The chunk that a leg is crossing. */
+typedef struct crossing {
+    const tp_terrain *terrain;
+    int32_t dearest; /* the highest cost that the leg may sweep */
+    int32_t slot;
+    const uint64_t *open;
+    bool all_cheap;
+} crossing;
+
+static void enter_chunk(crossing *leg, tp_point at) {
+    const tp_terrain *terrain = leg->terrain;
+    const tp_costs *costs = tp_terrain_slot_at(terrain, at)->chunk->costs;
+    leg->slot = tp_slot_index(at.x, at.y);
+    leg->open = &tp_terrain_window(terrain, at)->open[1];
+    leg->all_cheap =
+        !terrain->has_costs || (terrain->size == 1 && (!costs || costs->highest <= leg->dearest));
+}
+
+/* The positions of a row from `first` to `last` are open and cheap enough. */
+TP_INLINE bool span_is_clear(crossing *leg, int32_t y, int32_t first, int32_t last) {
     for (int32_t x = first; x <= last; x = (x | 63) + 1) {
-        uint64_t span = tp_bits_from(x) & tp_bits_through(tp_min(x | 63, last));
-        if (span & ~tp_terrain_window(terrain, (tp_point){x, y})->open[(y & 63) + 1]) {
+        if (TP_RARELY(tp_slot_index(x, y) != leg->slot)) {
+            enter_chunk(leg, (tp_point){x, y});
+        }
+        int32_t end = tp_min(x | 63, last);
+        if (tp_bits_from(x) & tp_bits_through(end) & ~leg->open[y & 63]) {
             return false;
         }
-    }
-    for (int32_t x = first; terrain->has_costs && x <= last; x++) {
-        if (tp_terrain_cost(terrain, (tp_point){x, y}) > dearest) {
-            return false;
+        for (int32_t each = x; !leg->all_cheap && each <= end; each++) {
+            if (tp_terrain_cost(leg->terrain, (tp_point){each, y}) > leg->dearest) {
+                return false;
+            }
         }
     }
     return true;
@@ -28,8 +48,10 @@ static bool leg_is_clear(const tp_terrain *terrain, tp_point a, tp_point b, int3
     int32_t dy = tp_abs(right.y - left.y);
     int32_t step_y = right.y < left.y ? -1 : 1;
     tp_scratch_spend(terrain->scratch, (uint64_t)(dy + (terrain->has_costs ? dx : 1)) * ROW_WORK);
+    crossing leg = {.terrain = terrain, .dearest = dearest};
+    enter_chunk(&leg, left);
     if (dy == 0) {
-        return span_is_clear(terrain, left.y, left.x, right.x, dearest);
+        return span_is_clear(&leg, left.y, left.x, right.x);
     }
     /* dx * down / dy is kept as a quotient and remainder, for this row and those on either side. */
     int32_t whole = dx / dy;
@@ -43,8 +65,7 @@ static bool leg_is_clear(const tp_terrain *terrain, tp_point a, tp_point b, int3
         remainder -= carry ? dy : 0;
         int32_t after = here + whole + carry;
         int32_t last = tp_min(after + (remainder > 0), dx);
-        if (!span_is_clear(terrain, left.y + down * step_y, left.x + before, left.x + last,
-                           dearest)) {
+        if (!span_is_clear(&leg, left.y + down * step_y, left.x + before, left.x + last)) {
             return false;
         }
         before = here;

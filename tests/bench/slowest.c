@@ -40,6 +40,7 @@ GROUND(row_stripes, serpentine(y, x, 2))
 GROUND(column_stripes, serpentine(x, y, 2))
 GROUND(wide_stripes, serpentine(x, y, WIDE))
 GROUND(diagonal_stripes, rock_if((x + y) % 8 == 7 && x % 512 > 8))
+GROUND(slanted_stripes, serpentine(x + y / 64, y, 4))
 GROUND(long_wall, rock_if(x == SIDE - 60 && y > WIDE))
 GROUND(pillars, rock_if(x % 2 == 0 && y % 2 == 0))
 GROUND(wide_pillars, rock_if(x % WIDE == 0 && y % WIDE == 0))
@@ -61,6 +62,7 @@ static const ground grounds[] = {
     {"column stripes", column_stripes},
     {"wide stripes", wide_stripes},
     {"diagonal stripes", diagonal_stripes},
+    {"slanted stripes", slanted_stripes},
     {"long wall", long_wall},
     {"pillars", pillars},
     {"wide pillars", wide_pillars},

@@ -134,6 +134,8 @@ static void check_shortest(rng *random, const test_level *level, tp_path_options
     actual = ask(level, &options);
     EXPECT_EQUAL(actual.steps, steps);
     EXPECT(path_digest(&actual) == digest);
+    options.trace = !options.trace;
+    EXPECT_EQUAL(ask(level, &options).steps, steps);
     if (steps > 1) {
         expect_exhausted(level, options, steps - 1);
         expect_exhausted(level, options, rng_between(random, 1, steps - 1));
@@ -157,6 +159,61 @@ static void shortest_round(rng *random) {
     level_free(&level);
 }
 
+/* Ties between routes are thickest on small cluttered grids with few different costs. */
+static void tied_shortest_round(rng *random) {
+    enum { SIDE = 10, TRIPS = 20 };
+    flat_map flat = flat_create(SIDE, SIDE);
+    int32_t walls = rng_between(random, 0, 30);
+    int32_t dearer = rng_between(random, -20, 40);
+    for (size_t i = 0; i < flat_area(&flat); i++) {
+        int32_t cost = rng_between(random, 0, 99) < dearer ? rng_between(random, 2, 3) : 1;
+        flat.tiles[i] = TP_TILE(rng_between(random, 0, 99) < walls, false, cost);
+    }
+    test_level level = level_from(flat);
+    for (int i = 0; i < TRIPS; i++) {
+        tp_path_options options = random_plain_path_query(random, &level.flat);
+        options.movement.diagonal = (tp_diagonal)(i % 4);
+        property_note("with diagonal rule %d\n", i % 4);
+        check_shortest(random, &level, options);
+    }
+    level_free(&level);
+}
+
+/* Scans pause, and cross whole chunks, only on wide open ground. */
+static void sparse_shortest_round(rng *random) {
+    flat_map flat = flat_create(64 * rng_between(random, 4, 6), 64 * rng_between(random, 4, 6));
+    for (int32_t i = rng_between(random, 1, 30); i > 0; i--) {
+        tp_point at = random_tile(random, &flat, 0);
+        int32_t length = rng_between(random, 1, 250);
+        int32_t width = rng_between(random, 1, 8);
+        tp_rect area =
+            i % 2 ? (tp_rect){at.x, at.y, length, width} : (tp_rect){at.x, at.y, width, length};
+        flat_set_rect(&flat, area, i % 13 ? TP_TILE_ROCK : TP_TILE(false, false, 2));
+    }
+    test_level level = level_from(flat);
+    for (int i = 0; i < 2; i++) {
+        tp_path_options options =
+            i ? random_plain_path_query(random, &level.flat)
+              : random_path_query(random, &level.flat, TP_ALGORITHM_SHORTEST, &lists);
+        options.to = random_tile(random, &level.flat, 0);
+        property_note_points("to", &options.to, 1);
+        check_shortest(random, &level, options);
+    }
+    level_free(&level);
+}
+
+static void plain_astar_round(rng *random) {
+    test_level level = random_level(random);
+    tp_path_options options = random_plain_path_query(random, &level.flat);
+    options.algorithm = TP_ALGORITHM_ASTAR;
+    tp_path_result expected = ref_path(&level.flat, &options);
+    tp_path_result actual = ask(&level, &options);
+    EXPECT_EQUAL(actual.steps, expected.steps);
+    expect_same_route(&actual, &expected);
+    ref_path_free(&expected);
+    level_free(&level);
+}
+
 static void astar_round(rng *random) {
     check_fixed_order(random, TP_ALGORITHM_ASTAR);
 }
@@ -175,9 +232,15 @@ static void bfs_round(rng *random) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        PROPERTY(plain_shortest_round, 200), PROPERTY(shortest_round, 400),
-        PROPERTY(astar_round, 150),          PROPERTY(dijkstra_round, 50),
-        PROPERTY(greedy_round, 80),          PROPERTY(bfs_round, 100),
+        PROPERTY(plain_shortest_round, 200),
+        PROPERTY(shortest_round, 400),
+        PROPERTY(tied_shortest_round, 500),
+        PROPERTY(sparse_shortest_round, 12),
+        PROPERTY(plain_astar_round, 200),
+        PROPERTY(astar_round, 150),
+        PROPERTY(dijkstra_round, 50),
+        PROPERTY(greedy_round, 80),
+        PROPERTY(bfs_round, 100),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

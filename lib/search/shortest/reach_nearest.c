@@ -51,7 +51,10 @@ static bool may_hold_any(hunt *run, square area) {
         return false;
     }
     if (area.level >= TP_CHUNK_SHIFT) {
-        return true;
+        tp_square chunks = {area.level - TP_CHUNK_SHIFT, corner.x >> TP_CHUNK_SHIFT,
+                            corner.y >> TP_CHUNK_SHIFT};
+        return reach->flooded ||
+               tp_region_meets(run->search->terrain.map, reach->region, chunks, &run->ticks);
     }
     const uint64_t *rows = load_chunk(run, corner);
     uint64_t any = 0;

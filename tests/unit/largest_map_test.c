@@ -1,0 +1,87 @@
+/* Paths at the extremes of size and cost, whose right answers follow from arithmetic. */
+#include "tests/support/property.h"
+#include "tests/support/random_map.h"
+
+enum { LAST = TP_LIMIT_SIDE - 1 };
+
+static tp_path_result ask(const test_level *level, tp_path_options options) {
+    tp_path_result result;
+    assert_int_equal(tp_path(level->map, level->scratch, &options, &result), TP_OK);
+    return result;
+}
+
+static tp_path_options trip(tp_point from, tp_point to) {
+    tp_path_options options = tp_path_defaults();
+    options.from = from;
+    options.to = to;
+    return options;
+}
+
+static void the_largest_map(void **state) {
+    (void)state;
+    test_level level = level_from(flat_create(TP_LIMIT_SIDE, TP_LIMIT_SIDE));
+    /* Every rule crosses open ground, from edge to edge, within the default budget. */
+    for (tp_diagonal rule = TP_DIAGONAL_STRICT; rule <= TP_DIAGONAL_NEVER; rule++) {
+        for (int32_t corner = 0; corner < 4; corner++) {
+            tp_point from = {corner & 1 ? LAST : 0, corner & 2 ? LAST : 0};
+            tp_path_options options =
+                trip(from, (tp_point){LAST - from.x, from.y ? LAST - 200 : 200});
+            options.movement.diagonal = rule;
+            tp_path_result result = ask(&level, options);
+            assert_int_equal(result.status, TP_STATUS_FOUND);
+            assert_int_equal(result.cost, 10 * LAST + 200 * (rule == TP_DIAGONAL_NEVER ? 10 : 4));
+        }
+    }
+
+    tp_path_options into_corner = trip((tp_point){LAST - 5, LAST - 5}, (tp_point){LAST, LAST});
+    into_corner.algorithm = TP_ALGORITHM_ASTAR;
+    assert_int_equal(ask(&level, into_corner).cost, 5 * 14);
+
+    /* No route is known at once, however large the two sides are. */
+    tp_edit wall = tp_edit_defaults();
+    wall.op = TP_EDIT_FILL;
+    wall.shape = TP_SHAPE_RECT;
+    wall.rect = (tp_rect){2000, 0, 1, TP_LIMIT_SIDE};
+    tp_map *open = level.map;
+    assert_int_equal(tp_map_edit(open, &wall, 1, &level.map, NULL), TP_OK);
+    tp_map_release(open);
+    tp_path_options across = trip((tp_point){5, 5}, (tp_point){4000, 3000});
+    tp_path_result result = ask(&level, across);
+    assert_int_equal(result.reason, TP_REASON_NO_ROUTE);
+    assert_true(result.steps <= 4);
+    across.partial = true;
+    result = ask(&level, across);
+    assert_int_equal(result.status, TP_STATUS_UNREACHABLE);
+    assert_int_equal(result.end.x, 1999);
+    assert_int_equal(result.end.y, 3000);
+    level_free(&level);
+}
+
+static void a_cost_beyond_32_bits(void **state) {
+    (void)state;
+    enum { WALLS = 420, HEIGHT = 2 * WALLS + 1 };
+    flat_map flat = flat_create(TP_LIMIT_SIDE, HEIGHT);
+    flat_set_rect(&flat, (tp_rect){0, 0, TP_LIMIT_SIDE, HEIGHT},
+                  TP_TILE(false, false, TP_LIMIT_COST));
+    for (int32_t wall = 0; wall < WALLS; wall++) {
+        flat_set_rect(&flat, (tp_rect){wall % 2, 2 * wall + 1, LAST, 1}, TP_TILE_ROCK);
+    }
+    test_level level = level_from(flat);
+    tp_path_options options = trip((tp_point){0, 0}, (tp_point){0, HEIGHT - 1});
+    options.max_steps = TP_LIMIT_STEPS;
+    tp_path_result result = ask(&level, options);
+    int64_t moves = (int64_t)WALLS * (LAST + 2);
+    assert_int_equal(result.status, TP_STATUS_FOUND);
+    assert_int_equal(result.length, moves + 1);
+    assert_int_equal(result.cost, moves * 10 * TP_LIMIT_COST);
+    assert_true(result.cost > UINT32_MAX);
+    level_free(&level);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_largest_map),
+        cmocka_unit_test(a_cost_beyond_32_bits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
