@@ -6,6 +6,7 @@ LINT_TARGETS += lint-format lint-tidy lint-python lint-shell
 FILES ?= $(call files_under,$(FOLDERS),*.[ch])
 TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(FILES)))
 PYTHON_FILES := $(call files_under,$(FOLDERS),*.py)
+TYPED_FOLDERS := tests/bench tests/fuzz
 SHELL_FILES := .ci/run .ci/install-packages $(call files_under,$(FOLDERS),*.sh)
 
 .PHONY: lint format lint-format lint-tidy lint-python lint-shell $(TIDY_RUNS)
@@ -22,10 +23,10 @@ $(TIDY_RUNS): tidy/%: | $$(GENERATED)
 	@echo "  TIDY  $*"
 	$(Q)clang-tidy --quiet $* -- $(call source_flags,$*) $(TIDY_FLAGS) -fno-caret-diagnostics
 
-# Each folder is a program of its own, and mypy wants a module's name to be unique.
+# Tests need no types. Each folder is a program of its own, and mypy wants module names unique.
 lint-python:
 	$(Q)flake8 $(PYTHON_FILES)
-	$(Q)for folder in $(sort $(dir $(PYTHON_FILES))); do \
+	$(Q)for folder in $(TYPED_FOLDERS); do \
 		MYPYPATH=tests/http mypy --cache-dir=$(BUILD)/mypy $$folder || exit; done
 
 lint-shell:

@@ -1,5 +1,7 @@
 #include "lib/map/jumps.h"
 
+#include "lib/map/dead_ends.h"
+
 /* A window's rows, each with copies that put a position's neighbours at its own bit. */
 typedef struct frame {
     uint64_t behind[TP_WINDOW], middle[TP_WINDOW], ahead[TP_WINDOW];
@@ -122,16 +124,22 @@ static void gather_diagonals(uint64_t diagonals[TP_CHUNK], const uint64_t lanes[
     }
 }
 
-static void build_fan_rays(tp_jump_index *index, int axis, int backwards) {
+static void build_fan_rays(tp_jump_index *index, const tp_dead_ends *dead, int axis,
+                           int backwards) {
     uint64_t jumps[TP_CHUNK];
     uint64_t escapes[TP_CHUNK];
+    uint64_t dead_gates = 0;
     for (int i = 0; i < TP_CHUNK; i++) {
         tp_lane lane = index->lanes.lanes[axis][backwards][i];
         jumps[i] = tp_spread_down(lane.jumps, ~lane.stops) >> 1;
-        escapes[i] = tp_bits_from(tp_highest_bit(lane.stops | 1));
+        uint64_t dying = tp_spread_down(dead->lanes[axis][backwards][i], ~lane.stops);
+        escapes[i] = tp_bits_from(tp_highest_bit(lane.stops | 1)) | dying >> 1;
+        dead_gates |= (dying & 1) << i;
     }
     for (int across = 0; across < 2; across++) {
         int heading = backwards << axis | across << (1 - axis);
+        index->lanes.gates[heading][axis].clear |=
+            across ? tp_reverse_bits(dead_gates) : dead_gates;
         uint64_t jumping[TP_CHUNK];
         uint64_t escaping[TP_CHUNK];
         gather_diagonals(jumping, jumps, axis, heading);
@@ -146,12 +154,14 @@ static void build_fan_rays(tp_jump_index *index, int axis, int backwards) {
 void tp_jump_index_build(tp_jump_index *index) {
     tp_slides slides;
     tp_jump_lanes_build(&index->lanes, &slides, TP_DIAGONAL_STRICT);
+    tp_dead_ends dead;
+    tp_find_dead_ends(&dead, &index->lanes);
     for (int heading = 0; heading < 4; heading++) {
         uint64_t sliding[TP_CHUNK];
         gather_diagonals(sliding, slides.rows[heading], 0, heading);
         for (int k = 0; k < TP_CHUNK; k++) {
             index->fans[heading][k].slides = sliding[k];
         }
-        build_fan_rays(index, heading >> 1, heading & 1);
+        build_fan_rays(index, &dead, heading >> 1, heading & 1);
     }
 }

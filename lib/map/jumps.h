@@ -14,7 +14,8 @@ typedef struct tp_lane {
     uint64_t stops, jumps;
 } tp_lane;
 
-/* What the scans that enter a chunk meet first, a bit a lane. */
+/* What the scans that enter a chunk meet first, a bit a lane. Here and in a fan, a scan that ends
+ * at a dead end (see dead_ends.h) has its bit in both words. */
 typedef struct tp_gate {
     uint64_t jumps, clear;
 } tp_gate;

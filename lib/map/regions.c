@@ -239,11 +239,12 @@ typedef struct lineage {
 } lineage;
 
 static void trace_lineage(lineage *line, const tp_map *map, int32_t chunk_x, int32_t chunk_y) {
-    *line = (lineage){.chunk_x = chunk_x, .chunk_y = chunk_y};
+    line->chunk_x = chunk_x;
+    line->chunk_y = chunk_y;
     const tp_node *node = map->root;
-    for (int32_t level = map->levels; level > 0; level--) {
+    for (int32_t level = MOST_LEVELS; level > 0; level--) {
         line->nodes[level] = node;
-        node = node->children[tp_quadrant(level, chunk_x, chunk_y)];
+        node = level > map->levels ? node : node->children[tp_quadrant(level, chunk_x, chunk_y)];
     }
     line->nodes[0] = node;
 }

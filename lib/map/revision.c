@@ -92,13 +92,12 @@ static tp_jump_index *index_chunk(tp_revision *revision, tp_square square) {
 
 static bool fill_leaf(tp_revision *revision, tp_square square, tp_node *leaf, const tp_node *old) {
     bool replaced = !old || tp_has_bit(revision->replaced[square.chunk_y], square.chunk_x);
-    leaf->chunk =
-        tp_shared_retain(replaced ? revision->chunks[square.chunk_y][square.chunk_x] : old->chunk);
+    tp_chunk *chunk = replaced ? revision->chunks[square.chunk_y][square.chunk_x] : old->chunk;
+    bool same_walls = old && memcmp(old->chunk->solid, chunk->solid, sizeof chunk->solid) == 0;
+    leaf->chunk = tp_shared_retain(chunk);
     leaf->jumps = !old || tp_has_bit(revision->reindexed[square.chunk_y], square.chunk_x)
                       ? index_chunk(revision, square)
                       : tp_shared_retain(old->jumps);
-    bool same_walls =
-        old && memcmp(old->chunk->solid, leaf->chunk->solid, sizeof leaf->chunk->solid) == 0;
     leaf->regions = same_walls ? tp_shared_retain(old->regions)
                                : tp_regions_of_chunk(revision->map, square, leaf->chunk);
     return leaf->jumps && leaf->regions;

@@ -12,8 +12,8 @@ static int32_t next_reach(int32_t covered, int32_t unit_size) {
 
 void tp_window_build(tp_window *window, const tp_surroundings *around, int32_t unit_size) {
     /* Closed tiles from one left of the chunk: 64 in `low`, and those after in `high`. */
-    uint64_t low[TILE_ROWS];
-    uint64_t high[TILE_ROWS];
+    uint64_t low[TILE_ROWS] = {0};
+    uint64_t high[TILE_ROWS] = {0};
     int32_t rows = TP_WINDOW + unit_size - 1;
     for (int32_t row = 0; row < rows; row++) {
         const uint64_t *const *band = around->closed[(row + 63) >> TP_CHUNK_SHIFT];
@@ -68,8 +68,8 @@ static void take_higher(uint8_t *restrict to, const uint8_t *restrict from, int3
 void tp_cost_window_build(tp_cost_window *window, const tp_surroundings *around,
                           int32_t unit_size) {
     /* Rows are filtered as one run of bytes: what spills over their ends is never read. */
-    uint8_t tiles[(TILE_ROWS + 1) * TP_COST_STRIDE];
-    uint8_t across[TILE_ROWS * TP_COST_STRIDE];
+    uint8_t tiles[(TILE_ROWS + 1) * TP_COST_STRIDE] = {0};
+    uint8_t across[TILE_ROWS * TP_COST_STRIDE] = {0};
     int32_t rows = TP_WINDOW + unit_size - 1;
     uint8_t *line = tiles;
     for (int32_t row = 0; row < rows; row++, line += TP_COST_STRIDE) {
@@ -79,7 +79,6 @@ void tp_cost_window_build(tp_cost_window *window, const tp_surroundings *around,
         copy_costs(line + 1, band[1], 0, y, TP_CHUNK);
         copy_costs(line + 1 + TP_CHUNK, band[2], 0, y, TP_COST_STRIDE - 1 - TP_CHUNK);
     }
-    memset(line, 1, TP_COST_STRIDE);
     for (int32_t covered = 1; covered < unit_size; covered *= 2) {
         int32_t reach = next_reach(covered, unit_size);
         take_higher(across, tiles, reach, rows * TP_COST_STRIDE);

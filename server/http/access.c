@@ -11,7 +11,8 @@ static wire_text text_of(const char *string) {
 }
 
 static bool same(wire_text a, wire_text b) {
-    return a.length == b.length && (a.length == 0 || strncasecmp(a.data, b.data, a.length) == 0);
+    return a.length == b.length &&
+           (!a.data || !b.data || strncasecmp(a.data, b.data, a.length) == 0);
 }
 
 static bool take_prefix(wire_text *text, const char *prefix) {

@@ -97,28 +97,33 @@ static int open_socket(const char *host, unsigned port) {
     return opened;
 }
 
-static bool is_loopback(const struct sockaddr_storage *address) {
-    if (address->ss_family == AF_INET) {
-        return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 ==
-               IN_LOOPBACKNET;
+typedef union any_address {
+    struct sockaddr_in6 six;
+    struct sockaddr_in four;
+    struct sockaddr any;
+} any_address;
+
+static bool is_loopback(const any_address *address) {
+    if (address->any.sa_family == AF_INET) {
+        return ntohl(address->four.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
     }
-    const struct in6_addr *six = &((const struct sockaddr_in6 *)address)->sin6_addr;
+    const struct in6_addr *six = &address->six.sin6_addr;
     return IN6_IS_ADDR_LOOPBACK(six) ||
            (IN6_IS_ADDR_V4MAPPED(six) && six->s6_addr[12] == IN_LOOPBACKNET);
 }
 
 static bool describe(listener *self) {
-    struct sockaddr_storage address = {0};
+    any_address address = {0};
     socklen_t size = sizeof address;
     char host[64];
     char port[PORT_TEXT_SIZE];
-    if (getsockname(self->socket, (struct sockaddr *)&address, &size) != 0 ||
-        getnameinfo((struct sockaddr *)&address, size, host, sizeof host, port, sizeof port,
+    if (getsockname(self->socket, &address.any, &size) != 0 ||
+        getnameinfo(&address.any, size, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV) != 0) {
         return false;
     }
     self->loopback = is_loopback(&address);
-    bool bracket = address.ss_family == AF_INET6;
+    bool bracket = address.any.sa_family == AF_INET6;
     (void)snprintf(self->url, sizeof self->url, "http://%s%s%s:%s", bracket ? "[" : "", host,
                    bracket ? "]" : "", port);
     return true;

@@ -12,7 +12,7 @@ from harness import PATIENCE, ServerTest, encode
 from test_scenes import expected_part
 
 CAVE = "/v1/maps/cave"
-TRIP: dict[str, object] = {"from": [0, 0], "to": [2, 0]}
+TRIP = {"from": [0, 0], "to": [2, 0]}
 ROWS = ["." * 1200] * 1000  # over 1 MiB, at which curl asks before sending
 CONVERSATION = [
     ("PUT", CAVE, {"rows": ROWS}, 201, {"width": 1200, "version": 1}),

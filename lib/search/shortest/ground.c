@@ -18,8 +18,9 @@ bool tp_ground_begin(tp_ground *ground, const tp_terrain *terrain, tp_points tar
         .slots = tp_scratch_buffer(scratch, TP_BUFFER_JUMP_TERRAIN,
                                    TP_SLOT_COUNT * sizeof(tp_ground_slot)),
         .stamp = scratch->stamp,
+        .target_slot = tp_slot_index(targets.points[0].x, targets.points[0].y),
     };
-    for (uint32_t i = 0; ground->slots && i < targets.count; i++) {
+    for (uint32_t i = 0; ground->slots && targets.count > 1 && i < targets.count; i++) {
         tp_point at = targets.points[i];
         tp_ground_slot *slot = &ground->slots[tp_slot_index(at.x, at.y)];
         if (slot->stamp != ground->stamp - 1) {
@@ -66,7 +67,7 @@ static void derive(tp_ground *ground, tp_ground_slot *slot, tp_point at, const u
 void tp_ground_load(tp_ground *ground, tp_ground_slot *slot, tp_point at) {
     const tp_terrain *terrain = ground->terrain;
     const uint64_t *targets = slot->stamp == ground->stamp - 1 ? slot->targets : NULL;
-    *slot = (tp_ground_slot){.stamp = ground->stamp, .lanes = &tp_closed_index.lanes};
+    *slot = (tp_ground_slot){.stamp = ground->stamp, .lanes = &tp_closed_index.lanes, .prunes = 0};
     ground->ticks += LOAD_TICKS;
     int32_t chunk_x = at.x >> TP_CHUNK_SHIFT;
     int32_t chunk_y = at.y >> TP_CHUNK_SHIFT;
@@ -79,5 +80,8 @@ void tp_ground_load(tp_ground *ground, tp_ground_slot *slot, tp_point at) {
         derive(ground, slot, at, targets);
     } else {
         slot->lanes = &tp_map_leaf(terrain->map, chunk_x, chunk_y)->jumps->lanes;
+        bool prunes =
+            terrain->diagonal == TP_DIAGONAL_STRICT && slot != &ground->slots[ground->target_slot];
+        slot->prunes = prunes ? TP_ALL_BITS : 0;
     }
 }

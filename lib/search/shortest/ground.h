@@ -9,17 +9,22 @@ typedef struct tp_ground_slot {
     uint64_t stamp; /* the ground's once loaded, and one less when only `targets` is set */
     const tp_jump_lanes *lanes;
     const tp_slides *slides; /* NULL when `lanes` is part of a tp_jump_index, which has fans */
-    uint64_t *targets;
+    union {
+        uint64_t *targets; /* before loading */
+        uint64_t prunes;   /* all bits set if scans may leave out the chunk's dead ends */
+    };
 } tp_ground_slot;
 
 typedef struct tp_ground {
     const tp_terrain *terrain;
     tp_ground_slot *slots;
     uint64_t stamp;
-    uint32_t ticks; /* work since this was last cleared */
+    int32_t target_slot; /* of the first target */
+    uint32_t ticks;      /* work since this was last cleared */
 } tp_ground;
 
-/* The targets, if any, become jump points. False without memory. */
+/* Scans look out for a lone target themselves, which leaves the map's index true. Several become
+ * jump points. False without memory. */
 bool tp_ground_begin(tp_ground *ground, const tp_terrain *terrain, tp_points targets);
 
 void tp_ground_load(tp_ground *ground, tp_ground_slot *slot, tp_point at);

@@ -253,10 +253,8 @@ tp_status tp_jump_search(tp_search *search, tp_points targets) {
     run.reports = search->options->trace || search->options->partial;
     tp_heuristic metric =
         terrain->diagonal == TP_DIAGONAL_NEVER ? TP_HEURISTIC_MANHATTAN : TP_HEURISTIC_OCTILE;
-    /* Scans look out for a lone target themselves, which leaves the map's index true. */
-    tp_points marked = {targets.points, targets.count > 1 ? targets.count : 0};
     if (!tp_goals_begin(&run.guide, terrain, TP_BUFFER_TARGETS, targets, metric) ||
-        !tp_ground_begin(&run.ground, terrain, marked)) {
+        !tp_ground_begin(&run.ground, terrain, targets)) {
         return TP_STATUS_EXHAUSTED;
     }
     uint64_t f = (uint64_t)tp_jump_estimate(&run, search->options->from, false);

@@ -120,8 +120,10 @@ TP_INLINE tp_piece tp_read_piece(const tp_scan *scan, const tp_ground_slot *slot
     uint64_t slides = fan->slides >> row | (a == 0);
     uint64_t steps = slides & ~(slides + 1) & room;
     return (tp_piece){steps,
-                      {fan->jumps[0] & steps << row, fan->jumps[1] & steps << column},
-                      {fan->escapes[0] & steps << row, fan->escapes[1] & steps << column}};
+                      {fan->jumps[0] & ~(fan->escapes[0] & slot->prunes) & steps << row,
+                       fan->jumps[1] & ~(fan->escapes[1] & slot->prunes) & steps << column},
+                      {fan->escapes[0] & ~fan->jumps[0] & steps << row,
+                       fan->escapes[1] & ~fan->jumps[1] & steps << column}};
 }
 
 /* Starts loading what a jump point's expansion will read: each read there waits for the one before.
@@ -140,11 +142,13 @@ TP_INLINE void tp_prefetch_node(const tp_scan *scan, const tp_jump_lanes *chunk,
 /* Takes a beam across one chunk, and returns the lanes that get through. */
 TP_INLINE uint64_t tp_cross_chunk(tp_jumper *run, const tp_scan *scan, int32_t axis, int32_t along,
                                   int32_t first_lane, uint64_t lanes, bool plain) {
-    const tp_jump_lanes *chunk =
-        tp_ground_at(&run->ground, tp_scan_point(scan, axis, along, first_lane))->lanes;
+    const tp_ground_slot *slot =
+        tp_ground_at(&run->ground, tp_scan_point(scan, axis, along, first_lane));
+    const tp_jump_lanes *chunk = slot->lanes;
     const tp_gate *gate = &chunk->gates[scan->heading][axis];
     run->ground.ticks += TP_GATE_TICKS;
-    for (uint64_t hits = lanes & gate->jumps; hits; hits &= hits - 1) {
+    uint64_t hits = lanes & gate->jumps & ~(gate->clear & slot->prunes);
+    for (; hits; hits &= hits - 1) {
         int32_t lane = tp_lowest_bit(hits);
         int32_t stop = tp_lowest_bit(tp_scan_lane(scan, chunk, axis, lane)->stops);
         if (plain) {
@@ -152,7 +156,7 @@ TP_INLINE uint64_t tp_cross_chunk(tp_jumper *run, const tp_scan *scan, int32_t a
         }
         tp_offer_ray_end(run, scan, axis, along + stop, first_lane + lane, plain);
     }
-    return lanes & gate->clear;
+    return lanes & gate->clear & ~gate->jumps;
 }
 
 /* Follows the rays on one axis from the piece that starts `a` steps along the lead. */
