@@ -144,7 +144,7 @@ void tp_search_best_first(tp_search *search) {
     }
     tp_point from = options->from;
     uint64_t f = (uint64_t)tp_goals_distance(&run.guide, from) * run.h_weight;
-    if (tp_cells_begin(&run.cells, search->scratch) &&
+    if (tp_cells_begin(&run.cells, search->scratch, search->terrain.map) &&
         tp_frontier_begin(&run.open, search->scratch, f) && tp_frontier_reserve(&run.open, 1) &&
         mark_goals(search)) {
         tp_cells_store(&run.cells, tp_cells_find(&run.cells, from),

@@ -126,8 +126,8 @@ void tp_search_breadth_first(tp_search *search) {
     if (options->move_count) {
         run.moves = (tp_points){options->moves, options->move_count};
     }
-    if (tp_cells_begin(&run.goals, search->scratch) && list_goals(&run) && reserve(&run) &&
-        discover(&run, options->from, 0, 0)) {
+    if (tp_cells_begin(&run.goals, search->scratch, search->terrain.map) && list_goals(&run) &&
+        reserve(&run) && discover(&run, options->from, 0, 0)) {
         take_steps(&run);
     }
     tp_cells_end(&run.goals);

@@ -1,7 +1,10 @@
 #include "lib/search/cells.h"
 
 /* A table at most a quarter full seldom needs a second probe. */
-enum { FEWEST_BITS = 11, MOST_BITS_TO_START = 16, SPARE_BITS = 2, REHASH_WORK = 15 };
+enum { FEWEST_BITS = 11, CACHED_BITS = 16, SPARE_BITS = 2, REHASH_WORK = 15 };
+
+/* Moving a large table is slow, so it leaps to the size of the map if that costs little memory. */
+enum { LONGEST_LEAP = 3, LARGEST_LEAP_BITS = 21 };
 
 /* A vector load may start at the last cell. */
 enum { OVERHANG = 3 };
@@ -10,6 +13,11 @@ typedef struct moved_cell {
     uint64_t cell;
     uint32_t parent;
 } moved_cell;
+
+static uint32_t capacity_for(const tp_cells *table, int32_t bits) {
+    uint32_t mask = ((uint32_t)1 << bits) - 1;
+    return bits < table->map_bits ? mask >> SPARE_BITS : mask + TP_CELLS_MOST_RESERVED;
+}
 
 /* Takes buffers for a table of 2^bits, leaving the present table usable if that fails. */
 static bool take_buffers(tp_cells *table, int32_t bits) {
@@ -20,8 +28,8 @@ static bool take_buffers(tp_cells *table, int32_t bits) {
     table->cells = cells ? cells : table->cells;
     uint32_t *parents = tp_scratch_buffer(scratch, TP_BUFFER_PARENTS, size * sizeof *parents);
     table->parents = parents ? parents : table->parents;
-    uint32_t *used =
-        tp_scratch_buffer(scratch, TP_BUFFER_CELLS_USED, (size >> SPARE_BITS) * sizeof *used);
+    uint32_t *used = tp_scratch_buffer(scratch, TP_BUFFER_CELLS_USED,
+                                       (capacity_for(table, bits) + 1) * sizeof *used);
     table->used = used ? used : table->used;
     return cells && parents && used;
 }
@@ -30,21 +38,29 @@ static void set_size(tp_cells *table, int32_t bits) {
     table->bits = bits;
     table->count = 0;
     table->mask = ((uint32_t)1 << bits) - 1;
-    table->capacity = table->mask >> SPARE_BITS;
+    table->capacity = capacity_for(table, bits);
     /* The golden ratio keeps rows well apart. Any other odd number serves for probing. */
-    table->row_stride = 0x9E3779B9U >> (32 - bits) | 1;
+    table->row_stride =
+        bits < table->map_bits ? 0x9E3779B9U >> (32 - bits) | 1 : (uint32_t)table->map_stride;
     table->probe_stride = 0x6A09E667U >> (32 - bits) | 1;
 }
 
-bool tp_cells_begin(tp_cells *table, tp_scratch *scratch) {
-    *table = (tp_cells){.scratch = scratch};
+bool tp_cells_begin(tp_cells *table, tp_scratch *scratch, const tp_map *map) {
+    const tp_map_facts *facts = tp_map_describe(map);
+    /* An odd number of cache lines to a row, so that a column does not crowd one set of them. */
+    int32_t stride = (facts->width + 7) / 8 * 8 | 8;
+    *table = (tp_cells){.scratch = scratch,
+                        .map_stride = stride,
+                        .map_bits = tp_highest_bit((uint64_t)(stride * facts->height)) + 1};
     set_size(table, tp_max(scratch->cell_bits, FEWEST_BITS));
     return take_buffers(table, table->bits);
 }
 
 bool tp_cells_grow(tp_cells *table) {
     uint32_t count = table->count;
-    int32_t bits = table->bits + 1;
+    bool leaps = table->bits >= CACHED_BITS &&
+                 table->map_bits <= tp_min(table->bits + LONGEST_LEAP, LARGEST_LEAP_BITS);
+    int32_t bits = leaps ? table->map_bits : table->bits + 1;
     moved_cell *moved = tp_scratch_buffer(table->scratch, TP_BUFFER_REHASH, count * sizeof *moved);
     if (!moved || !take_buffers(table, bits)) {
         return false;
@@ -69,6 +85,6 @@ void tp_cells_end(tp_cells *table) {
         table->cells[table->used[i]] = 0;
     }
     /* The next search is likely to be much like this one, and a small table stays in the cache. */
-    int32_t bits = table->bits - (table->count < table->capacity / 16);
-    table->scratch->cell_bits = tp_min(bits, MOST_BITS_TO_START);
+    bool too_large = table->count < table->mask / 64;
+    table->scratch->cell_bits = too_large ? tp_min(table->bits - 1, CACHED_BITS) : table->bits;
 }

@@ -20,14 +20,17 @@ typedef struct tp_cells {
     uint32_t count, capacity;
     uint32_t mask, row_stride, probe_stride;
     int32_t bits;
+    int32_t map_stride, map_bits; /* a table this large holds the whole map, row by row */
 } tp_cells;
 
 /* These two return false without memory. tp_cells_end() is needed either way. */
-bool tp_cells_begin(tp_cells *table, tp_scratch *scratch);
+bool tp_cells_begin(tp_cells *table, tp_scratch *scratch, const tp_map *map);
 bool tp_cells_grow(tp_cells *table);
 void tp_cells_end(tp_cells *table);
 
-/* Makes room for `more` positions, 256 at most. Slots found before are then out of date. */
+#define TP_CELLS_MOST_RESERVED 256
+
+/* Makes room for `more` positions, up to the limit above. Slots found before are then stale. */
 static inline bool tp_cells_reserve(tp_cells *table, uint32_t more) {
     return !TP_RARELY(table->count + more > table->capacity) || tp_cells_grow(table);
 }

@@ -107,7 +107,7 @@ tp_error tp_field(const tp_map *map, tp_scratch *scratch, const tp_field_options
     if (tp_terrain_begin(&run.terrain, map, scratch, &options->movement,
                          (tp_points){options->sources, options->source_count},
                          (tp_points){NULL, 0})) {
-        if (tp_cells_begin(&run.cells, scratch) && tp_frontier_begin(&run.open, scratch, 0)) {
+        if (tp_cells_begin(&run.cells, scratch, map) && tp_frontier_begin(&run.open, scratch, 0)) {
             spread(&run, result);
         }
         tp_cells_end(&run.cells);

@@ -79,7 +79,7 @@ void tp_search_plain_astar(tp_search *search) {
     tp_point from = search->options->from;
     plain_astar run;
     run.goal = search->goals.points[0];
-    if (tp_cells_begin(&run.cells, search->scratch) &&
+    if (tp_cells_begin(&run.cells, search->scratch, search->terrain.map) &&
         tp_frontier_begin(&run.open, search->scratch, estimate(&run, from))) {
         offer(&run, from, 0, 0);
         search->result->status =

@@ -202,6 +202,32 @@ static void sparse_shortest_round(rng *random) {
     level_free(&level);
 }
 
+/* Tunnels full of dead ends, which a search may skip everywhere but in its goal's chunk. */
+static void tunnelled_shortest_round(rng *random) {
+    enum { DIGS = 3000 };
+    flat_map flat = flat_create(rng_between(random, 66, 140), rng_between(random, 66, 140));
+    flat_set_rect(&flat, (tp_rect){0, 0, flat.width, flat.height}, TP_TILE_ROCK);
+    tp_point dug[DIGS];
+    tp_point at = {64, 64};
+    for (int32_t i = 0; i < DIGS; i++) {
+        tp_point next = random_tile_near(random, at, 1);
+        at = next.x < 0 || next.y < 0 || next.x >= flat.width || next.y >= flat.height ? at : next;
+        dug[i] = at;
+        flat_set_rect(&flat, (tp_rect){at.x, at.y, 1 + i % 2, 2 - i % 2}, TP_TILE_OPEN);
+    }
+    test_level level = level_from(flat);
+    for (int i = 0; i < 12; i++) {
+        tp_path_options options =
+            i % 3 ? random_plain_path_query(random, &level.flat)
+                  : random_path_query(random, &level.flat, TP_ALGORITHM_SHORTEST, &lists);
+        options.from = dug[rng_between(random, 0, DIGS - 1)];
+        options.to = dug[rng_between(random, 0, DIGS - 1)];
+        property_note_points("ends", (tp_point[]){options.from, options.to}, 2);
+        check_shortest(random, &level, options);
+    }
+    level_free(&level);
+}
+
 static void plain_astar_round(rng *random) {
     test_level level = random_level(random);
     tp_path_options options = random_plain_path_query(random, &level.flat);
@@ -236,6 +262,7 @@ int main(void) {
         PROPERTY(shortest_round, 400),
         PROPERTY(tied_shortest_round, 500),
         PROPERTY(sparse_shortest_round, 12),
+        PROPERTY(tunnelled_shortest_round, 40),
         PROPERTY(plain_astar_round, 200),
         PROPERTY(astar_round, 150),
         PROPERTY(dijkstra_round, 50),

@@ -258,7 +258,7 @@ tp_status tp_jump_search(tp_search *search, tp_points targets) {
         return TP_STATUS_EXHAUSTED;
     }
     uint64_t f = (uint64_t)tp_jump_estimate(&run, search->options->from, false);
-    bool ready = tp_cells_begin(&run.cells, search->scratch) &&
+    bool ready = tp_cells_begin(&run.cells, search->scratch, search->terrain.map) &&
                  tp_buckets_begin(&run.queue, search->scratch, f / 2);
     tp_status status = ready ? search_from_start(&run, targets) : TP_STATUS_EXHAUSTED;
     tp_cells_end(&run.cells);

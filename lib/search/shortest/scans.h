@@ -13,7 +13,7 @@
 enum { TP_PIECE_TICKS = 2, TP_GATE_TICKS = 1, TP_PAUSE_TICKS = 2 };
 
 /* How far behind the front a scan may fall before it pauses. */
-enum { TP_PAUSE_SLACK = 300 };
+enum { TP_PAUSE_SLACK = 800 };
 
 /* A scan also pauses after this much work, so that the budget is checked often. */
 enum { TP_LONGEST_TURN_TICKS = 1024 };

@@ -1,4 +1,4 @@
-/* Paths at the extremes of size and cost, whose right answers follow from arithmetic. */
+/* Paths on extreme maps, whose right answers follow from arithmetic. */
 #include "tests/support/property.h"
 #include "tests/support/random_map.h"
 
@@ -57,6 +57,29 @@ static void the_largest_map(void **state) {
     level_free(&level);
 }
 
+static void dead_ends_take_no_steps(void **state) {
+    (void)state;
+    /* A hall, hooked at its far end, with a row of pits that the start can see the mouths of. */
+    enum { PITS = 20 };
+    flat_map flat = flat_create(192, 64);
+    flat_set_rect(&flat, (tp_rect){0, 0, 192, 64}, TP_TILE_ROCK);
+    flat_set_rect(&flat, (tp_rect){0, 1, 192, 1}, TP_TILE_OPEN);
+    flat_set_rect(&flat, (tp_rect){191, 1, 1, 63}, TP_TILE_OPEN);
+    for (int32_t pit = 0; pit < PITS; pit++) {
+        flat_set_rect(&flat, (tp_rect){66 + 3 * pit, 2, 1, 60}, TP_TILE_OPEN);
+        for (int32_t y = 3; y < 60; y += 8) {
+            flat_set_rect(&flat, (tp_rect){67 + 3 * pit, y, 1, 1}, TP_TILE_OPEN);
+        }
+    }
+    test_level level = level_from(flat);
+    tp_path_result result = ask(&level, trip((tp_point){0, 1}, (tp_point){191, 63}));
+    assert_int_equal(result.cost, 10 * (191 + 62));
+    assert_in_range(result.steps, PITS, PITS + 5);
+    result = ask(&level, trip((tp_point){0, 1}, (tp_point){67, 59}));
+    assert_int_equal(result.cost, 10 * (67 + 58));
+    level_free(&level);
+}
+
 static void a_cost_beyond_32_bits(void **state) {
     (void)state;
     enum { WALLS = 420, HEIGHT = 2 * WALLS + 1 };
@@ -81,6 +104,7 @@ static void a_cost_beyond_32_bits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_largest_map),
+        cmocka_unit_test(dead_ends_take_no_steps),
         cmocka_unit_test(a_cost_beyond_32_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
