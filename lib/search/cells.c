@@ -51,7 +51,7 @@ bool tp_cells_begin(tp_cells *table, tp_scratch *scratch, const tp_map *map) {
     int32_t stride = (facts->width + 7) / 8 * 8 | 8;
     *table = (tp_cells){.scratch = scratch,
                         .map_stride = stride,
-                        .map_bits = tp_highest_bit((uint64_t)(stride * facts->height)) + 1};
+                        .map_bits = tp_highest_bit((uint64_t)stride * (uint64_t)facts->height) + 1};
     set_size(table, tp_max(scratch->cell_bits, FEWEST_BITS));
     return take_buffers(table, table->bits);
 }
