@@ -161,7 +161,7 @@ check-http: $(PROGRAM)
 
 # ---- From nothing. A second make builds, so that it sees what was just installed. ----
 
-install_packages = @sh .ci/install-packages $(foreach package,$1,'$(package)')
+install_packages = @sh .ci/install-packages $(foreach package,$(sort $1),'$(package)')
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
 run:
