@@ -62,15 +62,25 @@ typedef struct wire_field {
     WIRE_COORDINATES_AT(WIRE_POINTS, T, member, TP_LIMIT_TILE_COORDINATE),                         \
         WIRE_COUNT_AT(T, count, low, high)
 
-/* At most 32 fields. */
+/* A wire_part has one bit for each field of its table. */
+enum { WIRE_LIMIT_FIELDS = 32 };
+
 typedef struct wire_table {
     const wire_field *fields;
     uint32_t count;
 } wire_table;
 
 #define WIRE_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+/* The struct only gives the assertion a place inside an expression. */
+#define WIRE_FIELD_COUNT(fields)                                                                   \
+    (WIRE_COUNT(fields) +                                                                          \
+     0 * sizeof(struct {                                                                           \
+         _Static_assert(WIRE_COUNT(fields) <= WIRE_LIMIT_FIELDS,                                   \
+                        "a table has at most 32 fields; split it into two parts");                 \
+         char unused;                                                                              \
+     }))
 #define WIRE_TABLE(fields)                                                                         \
-    { fields, WIRE_COUNT(fields) }
+    { fields, WIRE_FIELD_COUNT(fields) }
 
 /* One table's share of an object, and the struct that receives it. */
 typedef struct wire_part {
