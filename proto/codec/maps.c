@@ -56,6 +56,7 @@ void wire_write_about(wire_buffer *out, wire_limits limits) {
         int64_t value;
     } rows[] = {
         {"max_steps", limits.max_steps},
+        {"max_request_steps", limits.max_request_steps},
         {"max_tiles", limits.max_tiles},
         {"max_side", TP_LIMIT_SIDE},
         {"max_path", TP_LIMIT_PATH},

@@ -94,6 +94,23 @@ static bool check_query(const wire_decoder *decoder, wire_limits limits, const w
                            query->max_steps, limits.max_steps);
 }
 
+/* The one place where a request's budgets are summed. Each has passed check_query(). */
+static bool check_request_steps(wire_limits limits, const wire_queries *queries,
+                                wire_error *error) {
+    int64_t sum = 0;
+    for (uint32_t i = 0; i < queries->count; i++) {
+        sum += queries->items[i].max_steps;
+    }
+    return sum <= limits.max_request_steps ||
+           wire_fail_limit(error, queries->is_batch ? "queries" : "max_steps",
+                           limits.max_request_steps,
+                           "the budgets of this request sum to %" PRId64
+                           " steps, over this server's limit of %" PRId64
+                           "; lower max_steps, split the request, or set --max-steps, which allows "
+                           "%d times its value",
+                           sum, limits.max_request_steps, WIRE_LIMIT_BATCH);
+}
+
 static bool decode_lone(const wire_request *request, const wire_query_type *type, bool from_url,
                         wire_queries *queries, wire_error *error) {
     wire_decoder decoder = {request->arena, error, from_url};
@@ -106,7 +123,8 @@ static bool decode_lone(const wire_request *request, const wire_query_type *type
     return start_query(&decoder, type, query, queries, parts) &&
            (from_url ? wire_decode_parameters(request, type->name, parts, LONE_PARTS, error)
                      : wire_decode_body(request, type->name, parts, LONE_PARTS, error)) &&
-           check_query(&decoder, request->limits, query, &parts[OWN]);
+           check_query(&decoder, request->limits, query, &parts[OWN]) &&
+           check_request_steps(request->limits, queries, error);
 }
 
 bool wire_decode_query_get(const wire_request *request, const wire_query_type *type,
@@ -180,7 +198,7 @@ bool wire_decode_batch(const wire_request *request, wire_queries *queries, wire_
             return wire_fail_within(error, "queries[%" PRIu32 "]", queries->count);
         }
     }
-    return true;
+    return check_request_steps(request->limits, queries, error);
 }
 
 /* ---- Running ---- */

@@ -5,6 +5,15 @@
 #include "proto/codec/fields.h"
 #include "proto/codec/text.h"
 
+wire_limits wire_limits_from_flags(int32_t max_steps, int64_t max_tiles) {
+    /* Without the flag one query may be large, but a whole request may ask for no more than a full
+     * batch of default budgets. */
+    int64_t per_query = max_steps ? max_steps : TP_MAX_STEPS;
+    return (wire_limits){.max_steps = max_steps ? max_steps : WIRE_DEFAULT_MAX_STEPS,
+                         .max_request_steps = WIRE_LIMIT_BATCH * per_query,
+                         .max_tiles = max_tiles};
+}
+
 bool wire_check_hash(wire_hash if_hash, const tp_map *map, int64_t version, wire_error *error) {
     uint64_t hash = tp_map_describe(map)->hash;
     return !if_hash.given || if_hash.value == hash ||

@@ -22,9 +22,15 @@
 
 /* The limits that flags set. */
 typedef struct wire_limits {
-    int32_t max_steps;
+    int32_t max_steps;         /* the highest budget of one query */
+    int64_t max_request_steps; /* the highest sum of the budgets in one request */
     int64_t max_tiles;
 } wire_limits;
+
+#define WIRE_DEFAULT_MAX_STEPS 262144
+
+/* `max_steps` is 0 when --max-steps is not given. */
+wire_limits wire_limits_from_flags(int32_t max_steps, int64_t max_tiles);
 
 typedef struct wire_request {
     wire_text query_string; /* after the '?', still percent-encoded */

@@ -123,7 +123,7 @@ static bool start_service(server *self, const server_settings *settings, unsigne
     self->pool = workers_start(threads, (size_t)threads * QUEUED_PER_WORKER, &self->account);
     self->service = (api_service){
         .maps = store_create(settings->history, &self->account, self->pool),
-        .limits = {.max_steps = (int32_t)settings->max_steps, .max_tiles = settings->max_tiles},
+        .limits = wire_limits_from_flags((int32_t)settings->max_steps, settings->max_tiles),
         .map_allocator = memory_allocator(&self->account),
         .account = &self->account,
         .metrics = metrics_create(threads, self->pool),

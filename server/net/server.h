@@ -12,8 +12,9 @@ enum { SERVER_MAX_THREADS = 256 };
 typedef struct server_settings {
     const char *host;
     uint32_t port;
-    uint32_t threads; /* 0 for one per core */
-    uint32_t max_steps, max_tiles;
+    uint32_t threads;   /* 0 for one per core */
+    uint32_t max_steps; /* 0 when the flag is not given */
+    uint32_t max_tiles;
     uint32_t max_memory; /* in MiB */
     uint32_t history;
     uint32_t request_timeout, idle_timeout;                /* in seconds */

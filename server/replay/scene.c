@@ -105,6 +105,23 @@ static bool read_number(scene_file *file, const cJSON *object, const char *name,
     return fail(file, "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, name, min, max);
 }
 
+/* A recording of release 1.0.0 states `max_steps` alone, and the sum follows from it as it does
+ * from the flag. */
+static bool read_flags(scene_file *file, const cJSON *flags, offline_settings *settings) {
+    int64_t max_steps = 0;
+    int64_t max_tiles = MOST_TILES;
+    int64_t past_versions = USUAL_HISTORY;
+    if (!read_number(file, flags, "max_steps", TP_MAX_STEPS, TP_LIMIT_STEPS, &max_steps) ||
+        !read_number(file, flags, "max_tiles", 1, MOST_TILES, &max_tiles) ||
+        !read_number(file, flags, "history", 0, MOST_HISTORY, &past_versions)) {
+        return false;
+    }
+    settings->limits = wire_limits_from_flags((int32_t)max_steps, max_tiles);
+    settings->history = (uint32_t)past_versions;
+    return read_number(file, flags, "max_request_steps", TP_MAX_STEPS, LARGEST_INTEGER,
+                       &settings->limits.max_request_steps);
+}
+
 bool scene_decode(scene_file *file, scene *start) {
     start->name = field(file->line, "name");
     start->calls = field(file->line, "calls");
@@ -112,19 +129,9 @@ bool scene_decode(scene_file *file, scene *start) {
         return fail(file, "a scene needs \"name\", as text, and \"calls\", as a list");
     }
     const cJSON *recorded = field(file->line, "recorded");
-    const cJSON *flags = field(file->line, "flags");
-    wire_limits *limits = &start->settings.limits;
-    int64_t max_steps = TP_MAX_STEPS;
-    int64_t past_versions = USUAL_HISTORY;
-    limits->max_tiles = MOST_TILES;
     start->engine = 0;
-    bool good = read_number(file, recorded, "engine", 1, INT32_MAX, &start->engine) &&
-                read_number(file, flags, "max_steps", TP_MAX_STEPS, TP_LIMIT_STEPS, &max_steps) &&
-                read_number(file, flags, "max_tiles", 1, MOST_TILES, &limits->max_tiles) &&
-                read_number(file, flags, "history", 0, MOST_HISTORY, &past_versions);
-    limits->max_steps = (int32_t)max_steps;
-    start->settings.history = (uint32_t)past_versions;
-    return good;
+    return read_number(file, recorded, "engine", 1, INT32_MAX, &start->engine) &&
+           read_flags(file, field(file->line, "flags"), &start->settings);
 }
 
 /* ---- Calls ---- */

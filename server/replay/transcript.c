@@ -61,6 +61,8 @@ void transcribe_start(wire_buffer *out, wire_limits limits, uint32_t past_versio
     wire_write_integer(out, tp_engine());
     WIRE_WRITE(out, "},\"flags\":{\"max_steps\":");
     wire_write_integer(out, limits.max_steps);
+    WIRE_WRITE(out, ",\"max_request_steps\":");
+    wire_write_integer(out, limits.max_request_steps);
     WIRE_WRITE(out, ",\"max_tiles\":");
     wire_write_integer(out, limits.max_tiles);
     WIRE_WRITE(out, ",\"history\":");

@@ -20,7 +20,8 @@ static inline _Noreturn void report_finding(const char *condition) {
 
 /* Maps stay quick to build, and can still span several blocks each way. */
 static inline void open_small_server(offline_server *server) {
-    offline_settings settings = {{.max_steps = TP_MAX_STEPS, .max_tiles = 140 * 140}, .history = 3};
+    offline_settings settings = {wire_limits_from_flags(TP_MAX_STEPS, INT64_C(140) * 140),
+                                 .history = 3};
     REQUIRE(offline_open(server, settings));
 }
 

@@ -1,5 +1,5 @@
 """Each side of each size limit."""
-from harness import ServerTest, encode, request_bytes
+from harness import ServerTest, encode, request_bytes, run
 
 HEAD = 16 * 1024
 MIB = 1024 * 1024
@@ -158,6 +158,34 @@ class Counts(ServerTest):
                             "invalid_field", field="width")
 
 
+def batch_of(*budgets):
+    return {"queries": [{"query": "tile", "at": [0, 0], "max_steps": steps} for steps in budgets]}
+
+
+class DefaultBudgets(ServerTest):
+    def test_one_query(self):
+        url = self.make_map({"width": 600, "height": 600}) + "/flood?from=0,0&list=false"
+        self.assertEqual(self.client.ok("GET", url)["steps"], 4096)
+        self.assertEqual(self.client.ok("GET", url + "&max_steps=262144")["steps"], 262144)
+        self.assert_refused(self.client.call("GET", url + "&max_steps=262145"), 422, "over_limit",
+                            field="max_steps", limit=262144)
+
+    def test_their_sum(self):
+        url = self.make_map({"width": 1, "height": 1}) + "/batch"
+        for budgets in ([262144] * 16, [None] * 1024):
+            self.assertEqual(len(self.client.ok("POST", url, batch_of(*budgets))["results"]),
+                             len(budgets))
+        for budgets in ([262144] * 16 + [1], [None] * 1023 + [4097]):
+            error = self.assert_refused(self.client.call("POST", url, batch_of(*budgets)), 422,
+                                        "over_limit", field="queries", limit=1024 * 4096)
+            self.assertRegex(error["message"], "sum to 4194305 .* split .* --max-steps")
+
+    def test_they_are_stated(self):
+        limits = self.client.ok("GET", "/v1")["limits"]
+        self.assertEqual((limits["max_steps"], limits["max_request_steps"]), (262144, 1024 * 4096))
+        self.assertIn(f"(default: {limits['max_steps']})", run("serve", "--help").stdout)
+
+
 class Flags(ServerTest):
     flags = ("--max-steps", "5000", "--max-tiles=10000")
 
@@ -173,6 +201,12 @@ class Flags(ServerTest):
         self.assert_refused(self.client.call("GET", url + "&max_steps=5001"), 422, "over_limit",
                             limit=5000)
 
+    def test_a_batch_may_give_every_query_the_highest_budget(self):
+        url = self.make_map({"width": 1, "height": 1}) + "/batch"
+        reply = self.client.ok("POST", url, batch_of(*[5000] * 1024))
+        self.assertEqual(len(reply["results"]), 1024)
+
     def test_they_are_stated(self):
         limits = self.client.ok("GET", "/v1")["limits"]
         self.assertEqual((limits["max_steps"], limits["max_tiles"]), (5000, 10000))
+        self.assertEqual(limits["max_request_steps"], 1024 * 5000)

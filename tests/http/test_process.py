@@ -52,6 +52,7 @@ class Variables(OwnServerTest):
             "TILEPATH_ALLOW_ORIGIN=https://a.example, https://b.example"))
         limits = self.client.ok("GET", "/v1")["limits"]
         self.assertEqual((limits["max_steps"], limits["max_tiles"]), (5000, 77))
+        self.assertEqual(limits["max_request_steps"], 1024 * 5000)
         self.assertEqual([self.client.call("GET", "/v1", None, {"Origin": f"https://{x}.example"})
                           .status for x in "abc"], [200, 200, 403])
 

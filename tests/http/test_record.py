@@ -100,6 +100,18 @@ class Record(unittest.TestCase):
         self.assertEqual(self.calls()[-1]["expect"]["maps"][0]["name"], "cave")
         self.assert_replays(5)
 
+    def test_the_sum_of_budgets_goes_with_it_whether_or_not_the_flag_is_given(self):
+        query = {"query": "tile", "at": [0, 0], "max_steps": 262144}
+        for flags, status in (((), 422), (("--max-steps", "262144"), 200)):
+            with self.subTest(flags):
+                self.file.unlink(missing_ok=True)
+                with self.serving(*flags) as (_, client):
+                    client.ok("PUT", CAVE, {"rows": ["."]})
+                    for count in (16, 17):
+                        client.call("POST", CAVE + "/batch", {"queries": [query] * count})
+                self.assertEqual([call["status"] for call in self.calls()], [201, 200, status])
+                self.assert_replays(3)
+
     def test_any_bytes(self):
         bodies = [b"\xff\xfe{}", b'{"rows": ["."]}\0', '\ufeff{"rows": ["\\\\"]}\r\n'.encode()]
         with self.serving() as (_, client):

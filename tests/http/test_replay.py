@@ -92,8 +92,16 @@ class Replay(unittest.TestCase):
 
     def test_flags_hold_for_their_scene_alone(self):
         far = {**TRIP, "url": TRIP["url"] + "&max_steps=5000"}
-        self.assert_agrees(scene(MAKE, far, flags={"max_steps": 5000})
-                           + scene(MAKE, {**far, "status": 422}), 4)
+        self.assert_agrees(scene(MAKE, {**far, "status": 422}, flags={"max_steps": 4096})
+                           + scene(MAKE, far), 4)
+
+    def test_the_sum_of_budgets_follows_max_steps_unless_it_is_given(self):
+        batch = {"method": "POST", "url": "/v1/maps/m/batch",
+                 "body": {"queries": [{"query": "tile", "at": [0, 0], "max_steps": 5000}] * 1024}}
+        refused = {**batch, "status": 422}
+        self.assert_agrees(
+            scene(MAKE, refused) + scene(MAKE, batch, flags={"max_steps": 5000})
+            + scene(MAKE, refused, flags={"max_steps": 5000, "max_request_steps": 5119999}), 6)
 
     def test_a_bad_line_is_named(self):
         for line, cause in [

@@ -117,7 +117,7 @@ labTest(
     await page.selectOption(`${B} [name=algorithm]`, "bfs");
     await lab.sees(`${B} .facts`, /Steps \d{3} Cost 180 Length 17/);
 
-    await page.fill("#budget-slider", "0.25");
+    await page.fill("#budget-slider", "0.17");
     await lab.sees(`${A} .answer`, "Steps 8 Cost 70 Length 8 exhausted");
     await lab.sees(`${A} .note`, /budget ran out. The partial path/);
   },
@@ -406,12 +406,12 @@ labTest(
     const markup = "<img src=x onerror=alert(1)>";
     const escaped = markup.replace("<", "&lt;");
     await lab.sees(".facts", TIES);
-    await page.fill("#budget", "5000");
+    await page.fill("#budget", "262145");
     const [copy] = await server.names();
     const { error } = await server.call("POST", `/maps/${copy}/path`, {
       from: [0, 0],
       to: [1, 1],
-      max_steps: 5000,
+      max_steps: 262145,
     });
     await lab.sees(`${A} .note`, error.message);
 

@@ -97,7 +97,7 @@ class Described(ServerTest):
             self.call("POST", CAVE + "/path", "{"),
             self.call("POST", CAVE + "/path", {"from": "3,4"}),
             self.call("POST", CAVE + "/path", '{"from":' + "[" * 20 + "]" * 20 + "}"),
-            self.call("GET", CAVE + "/flood?from=0,0&max_steps=5000"),
+            self.call("GET", CAVE + "/flood?from=0,0&max_steps=262145"),
             self.call("GET", CAVE + "/flood?from=0,0&version=1"),
             self.call("GET", CAVE + "/tiles?version=99"),
             self.call("GET", CAVE + "/changes?since=6&if_hash=0000000000000000"),

@@ -14,7 +14,7 @@ interface Exports {
   _initialize: () => void;
   engine: () => number;
   create: (history: number) => number;
-  limit_steps: (maxSteps: number) => void;
+  limit_steps: (maxSteps: number, maxRequestSteps: number) => void;
   query_name: (number: number) => number;
   begin: (size: number) => number;
   load: (version: number) => number;
@@ -30,6 +30,7 @@ interface Exports {
 }
 
 const EDIT_OPS = { carve: 0, fill: 1, paint: 2, edits: -1 };
+const MOST_QUERIES = 1024;
 const MOST_STEPS = 1048576;
 const MOST_HISTORY = 1000000;
 
@@ -77,8 +78,12 @@ export class Engine {
     return this.#exports.engine();
   }
 
-  limitSteps(maxSteps = MOST_STEPS): void {
-    this.#exports.limit_steps(checkRange("maxSteps", maxSteps, 4096, MOST_STEPS));
+  /** A server of release 1.0.0 states no sum. It allows a full batch of its highest budget. */
+  limitSteps(maxSteps = MOST_STEPS, maxRequestSteps = MOST_QUERIES * maxSteps): void {
+    this.#exports.limit_steps(
+      checkRange("maxSteps", maxSteps, 4096, MOST_STEPS),
+      checkRange("max_request_steps", maxRequestSteps, 4096, MOST_QUERIES * MOST_STEPS),
+    );
   }
 
   load(tiles: Tiles, version: number): void {

@@ -111,7 +111,10 @@ export interface ChangesPage extends Stamp {
 }
 
 export interface Limits {
+  /** The highest budget of one query. */
   max_steps: number;
+  /** The highest sum of the budgets in one request. */
+  max_request_steps: number;
   max_tiles: number;
   max_side: number;
   max_path: number;

@@ -152,7 +152,7 @@ export class Replica extends LocalMap {
         "their steps would differ; install the package of the server's release, or set anyEngine";
       throw new TilepathError(0, { code: "engine_mismatch", message });
     }
-    this.#engine.limitSteps(limits.max_steps);
+    this.#engine.limitSteps(limits.max_steps, limits.max_request_steps);
     // An export names no version, so ask for one by number. It may be gone by then.
     for (let tries = 1; ; tries++) {
       try {

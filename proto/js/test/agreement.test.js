@@ -144,6 +144,24 @@ test("both hold to the same limits and conditions", () =>
     assert.throws(() => replica.path({ from: "x".repeat(5 << 20) }), { status: 413 });
   }));
 
+test("both hold a batch to the sum of its budgets, with the flag or without", async () => {
+  const query = { query: "tile", at: [0, 0], max_steps: 262144 };
+  for (const [flags, most] of [[[], 16], [["--max-steps", "262144"], 1024]]) {
+    await withServer(flags, async ({ client }) => {
+      const remote = client.map("sum");
+      await remote.put({ width: 2, height: 2 });
+      const replica = await Replica.open(remote);
+      for (const count of [16, 17, 1024]) {
+        const reply = await agree(remote, replica, "batch", { queries: Array(count).fill(query) });
+        assert.equal(reply.code, count > most ? "over_limit" : undefined);
+      }
+    });
+  }
+  const local = await LocalMap.create({ rows: ["."] });
+  const queries = Array(1024).fill({ ...query, max_steps: 1048576 });
+  assert.equal(local.batch({ queries }).results.length, 1024);
+});
+
 test("the largest map, budget and radius fit the module's stack and memory", () =>
   withServer(["--max-steps", "1048576"], async ({ client }) => {
     const remote = client.map("largest");

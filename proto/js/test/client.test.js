@@ -19,8 +19,8 @@ test("a map's life", () =>
     assert.equal((await client.map("copy").put({ copy_of: "cave" })).hash, hash);
     await assert.rejects(cave.fill({ tiles: [], if_version: 1 }),
       { code: "version_mismatch", status: 409, version: 2, hash });
-    await assert.rejects(cave.flood({ from: [0, 0], max_steps: 5000 }),
-      { code: "over_limit", status: 422, field: "max_steps", limit: 4096 });
+    await assert.rejects(cave.flood({ from: [0, 0], max_steps: 262145 }),
+      { code: "over_limit", status: 422, field: "max_steps", limit: 262144 });
     await assert.rejects(cave.changes({ sinse: 1 }), { field: "sinse" });
     assert.equal(await cave.delete(), undefined);
     await assert.rejects(cave.facts(), { code: "no_such_map", status: 404 });

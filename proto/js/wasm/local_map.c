@@ -78,8 +78,9 @@ EXPORT("create") bool local_create(uint32_t history) {
     return versions.ring && tp_scratch_create(NULL, &scratch) == TP_OK;
 }
 
-EXPORT("limit_steps") void local_limit_steps(int32_t max_steps) {
+EXPORT("limit_steps") void local_limit_steps(int32_t max_steps, int32_t max_request_steps) {
     request.limits.max_steps = max_steps;
+    request.limits.max_request_steps = max_request_steps;
 }
 
 /* Room for a body and its terminator, or NULL. It ends the life of the last reply. */
