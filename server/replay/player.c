@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "server/replay/engines.h"
 #include "server/replay/scene.h"
 #include "server/replay/value.h"
 
@@ -17,6 +18,8 @@ typedef struct player {
 
     /* The scene being played. */
     bool in_scene, is_recording;
+    bool is_foreign; /* a recording of another release or engine */
+    bool is_other_engine;
     wire_buffer name;
     uint64_t calls_played;
     offline_server server;
@@ -79,8 +82,8 @@ static bool status_differs(int64_t expected, const api_call *answered, wire_buff
     return true;
 }
 
-static bool reply_differs(player *self) {
-    const cJSON *expected = self->call.expect;
+static bool reply_differs(player *self, const cJSON *got) {
+    cJSON *expected = self->call.expect;
     if (!expected || !expected->child) {
         return false;
     }
@@ -88,13 +91,44 @@ static bool reply_differs(player *self) {
         /* Its wording may change from one release to the next. */
         cJSON_DeleteItemFromObject(cJSON_GetObjectItem(expected, "error"), "message");
     }
-    const wire_buffer *reply = &self->server.call.reply;
-    bool has_body = reply->length > 0 && strcmp(self->call.method, "HEAD") != 0;
-    cJSON *got = has_body ? cJSON_ParseWithLength(reply->data, reply->length) : NULL;
+    if (self->is_other_engine) {
+        engines_keep_fixed_fields(expected, got);
+    }
     WIRE_WRITE(&self->difference, "reply");
-    bool differs = value_differs(expected, got, &self->difference);
+    return value_differs(expected, got, &self->difference);
+}
+
+/* Writes the first difference, if there is one. */
+static bool answer_differs(player *self) {
+    const api_call *answered = &self->server.call;
+    const wire_buffer *reply = &answered->reply;
+    bool has_body = reply->length > 0 && strcmp(self->call.method, "HEAD") != 0;
+    cJSON *got =
+        has_body && self->call.expect ? cJSON_ParseWithLength(reply->data, reply->length) : NULL;
+    wire_buffer_truncate(&self->difference, 0);
+    bool excused = self->is_other_engine && engines_differ_in_size(self->call.expect, got);
+    bool differs = !excused && (status_differs(self->call.status, answered, &self->difference) ||
+                                reply_differs(self, got));
     cJSON_Delete(got);
     return differs;
+}
+
+/* Whether the recording's server did not understand the call, and this one does. The call is tried
+ * on a spare server with no maps: it changed nothing then, so it must change nothing now. */
+static bool has_become_valid(const player *self) {
+    const cJSON *error = cJSON_GetObjectItemCaseSensitive(self->call.expect, "error");
+    if (!value_field_is(error, "code", wire_code_name(WIRE_INVALID_FIELD)) &&
+        !value_field_is(error, "code", wire_code_name(WIRE_NO_SUCH_ROUTE))) {
+        return false;
+    }
+    offline_server spare;
+    bool is_valid = false;
+    if (offline_open(&spare, (offline_settings){.limits = self->server.service.limits})) {
+        send_call(&spare, &self->call);
+        is_valid = spare.call.status < 300 || spare.call.error.code == WIRE_NO_SUCH_MAP;
+    }
+    offline_close(&spare);
+    return is_valid;
 }
 
 static void print_difference(const player *self, const cJSON *object) {
@@ -120,6 +154,16 @@ static bool play_call(player *self, const cJSON *object) {
                        " (call %" PRIu64 ")", self->calls_played);
         return false;
     }
+    if (self->is_foreign && has_become_valid(self)) {
+        (void)fprintf(
+            stderr,
+            "tilepath: %s:%" PRIu64
+            ": this request was refused when it was recorded and is valid now; passed over it\n",
+            self->path, self->file.line_number);
+        self->tally->passed++;
+        self->calls_played++;
+        return true;
+    }
     const api_call *answered = &self->server.call;
     send_call(&self->server, &self->call);
     if (answered->status == wire_code_status(WIRE_OUT_OF_SPACE) ||
@@ -127,8 +171,7 @@ static bool play_call(player *self, const cJSON *object) {
          !renumber(&self->server, self->call.as_version))) {
         return fail(self, "out of memory");
     }
-    wire_buffer_truncate(&self->difference, 0);
-    if (!status_differs(self->call.status, answered, &self->difference) && !reply_differs(self)) {
+    if (!answer_differs(self)) {
         self->tally->passed++;
     } else if (self->tally->failed++ < SHOWN_DIFFERENCES) {
         print_difference(self, object);
@@ -154,16 +197,18 @@ static bool play_scene(player *self) {
     }
     self->in_scene = true;
     self->is_recording = start.engine != 0;
+    self->is_foreign = start.is_foreign;
+    self->is_other_engine = self->is_recording && start.engine != tp_engine();
     self->calls_played = 0;
     wire_buffer_truncate(&self->name, 0);
     value_write(&self->name, start.name);
     if (!offline_open(&self->server, start.settings)) {
         return fail(self, "out of memory");
     }
-    if (self->is_recording && start.engine != tp_engine()) {
+    if (self->is_other_engine) {
         (void)fprintf(stderr,
                       "tilepath: %s was recorded with engine %" PRId64 " and this is %" PRId32
-                      ", so step counts may differ\n",
+                      ", so for shortest only what the rules fix for good is compared\n",
                       self->path, start.engine, tp_engine());
     }
     for (const cJSON *call = start.calls->child; call; call = call->next) {

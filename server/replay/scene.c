@@ -21,8 +21,8 @@ WIRE_PRINTF(2) static bool fail(scene_file *file, const char *format, ...) {
 }
 
 /* NULL for null too. */
-static const cJSON *field(const cJSON *object, const char *name) {
-    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, name);
+static cJSON *field(const cJSON *object, const char *name) {
+    cJSON *value = cJSON_GetObjectItemCaseSensitive(object, name);
     return cJSON_IsNull(value) ? NULL : value;
 }
 
@@ -130,8 +130,12 @@ bool scene_decode(scene_file *file, scene *start) {
     }
     const cJSON *recorded = field(file->line, "recorded");
     start->engine = 0;
-    return read_number(file, recorded, "engine", 1, INT32_MAX, &start->engine) &&
-           read_flags(file, field(file->line, "flags"), &start->settings);
+    if (!read_number(file, recorded, "engine", 1, INT32_MAX, &start->engine)) {
+        return false;
+    }
+    start->is_foreign = start->engine != 0 && (start->engine != tp_engine() ||
+                                               !value_field_is(recorded, "release", tp_release()));
+    return read_flags(file, field(file->line, "flags"), &start->settings);
 }
 
 /* ---- Calls ---- */

@@ -33,7 +33,8 @@ void scene_file_free(scene_file *file);
 /* The start of a scene. It points into the line. */
 typedef struct scene {
     const cJSON *name, *calls;
-    int64_t engine; /* that of the server which recorded it, or 0 if it is no recording */
+    int64_t engine;  /* that of the server which recorded it, or 0 if it is no recording */
+    bool is_foreign; /* it was recorded by another release or engine */
     offline_settings settings;
 } scene;
 
@@ -43,7 +44,7 @@ typedef struct scene_call {
     wire_buffer head, body; /* as they would be sent */
     int64_t status;         /* 0 for any 2xx */
     int64_t as_version;     /* 0 for none */
-    const cJSON *expect;    /* NULL for nothing */
+    cJSON *expect;          /* NULL for nothing */
 } scene_call;
 
 /* These are false with the file's `fault` set. */

@@ -44,6 +44,11 @@ void value_shorten(wire_buffer *out, size_t start) {
     WIRE_WRITE(out, "...");
 }
 
+bool value_field_is(const cJSON *object, const char *name, const char *text) {
+    const char *held = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    return held && strcmp(held, text) == 0;
+}
+
 static void show(wire_buffer *out, const cJSON *value) {
     size_t start = out->length;
     value_write(out, value);
