@@ -1,8 +1,9 @@
-# make bench [MAPS=dir] [WARTHOG=dir] [ONLY=name,...] [MAP=name,...] [ROUNDS=n]
+# make bench [MAPS=dir] [TERRAIN=dir] [WARTHOG=dir] [ONLY=name,...] [MAP=name,...] [ROUNDS=n]
 
-BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,trips sight edits slowest memory)
+BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,trips field walker sight edits slowest memory)
 # The sections that need no server.
-LIBRARY_SECTIONS := paths astar options fov edits slowest memory
+LIBRARY_SECTIONS := paths baseline astar options terrain terrain-options field walker fov edits \
+	slowest memory
 comma := ,
 bench_needs_server = $(filter-out $(LIBRARY_SECTIONS),$(subst $(comma), ,$(or $(ONLY),all)))
 
@@ -14,13 +15,15 @@ $(BUILD)/tests/bench/sight: BENCH_LIBS = $(shell $(PKG_CONFIG) --silence-errors 
 
 .PHONY: bench bench-programs check-bench lint-load
 bench-programs: $(BENCH_PROGRAMS)
-bench: $(BENCH_PROGRAMS) $(if $(bench_needs_server),$(PROGRAM))
+bench: $(BENCH_PROGRAMS) bench-baseline $(if $(bench_needs_server),$(PROGRAM))
 	$(Q)$(PYTHON) tests/bench/bench.py --build '$(BUILD)' --maps '$(MAPS)' --map '$(MAP)' \
-		--warthog '$(WARTHOG)' --only '$(ONLY)' $(if $(ROUNDS),--rounds $(ROUNDS))
+		--terrain '$(TERRAIN)' --warthog '$(WARTHOG)' --only '$(ONLY)' \
+		$(if $(ROUNDS),--rounds $(ROUNDS))
 
 # No time is judged. The worst cases run under the sanitizers, as no test's map is as large.
 check-bench:
-	@$(MAKE) bench ONLY=paths,options,fov,edits,memory,batch MAP=town ROUNDS=1 >/dev/null
+	@$(MAKE) bench MAP=town,island ROUNDS=1 >/dev/null \
+		ONLY=paths,baseline,options,terrain,terrain-options,field,walker,fov,edits,memory,batch
 	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined $(BUILD)/asan/tests/bench/slowest
 	$(BUILD)/asan/tests/bench/slowest 0 >/dev/null
 

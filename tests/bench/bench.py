@@ -3,19 +3,28 @@
 import argparse
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from typing import Callable
 
 import library
 import paths
 import service
 import stalls
-from harness import Bench
-from workloads import generate_levels, read_levels
+import terrain
+from harness import NOT_MEASURED, Bench
+from terrain_maps import GENERATED, generate_terrain, read_terrain, terrain_files
+from workloads import Level, generate_levels, read_levels
 
 SECTIONS = {
     "paths": paths.shortest,
+    "baseline": paths.baseline,
     "astar": paths.astar,
     "options": paths.options,
+    "terrain": terrain.shortest,
+    "terrain-options": terrain.options,
+    "field": terrain.field,
+    "walker": terrain.walker,
     "fov": library.fov,
     "edits": library.edits,
     "slowest": library.slowest,
@@ -28,16 +37,37 @@ SECTIONS = {
     "soak": service.soak,
     "k6": service.k6,
 }
+# The other sections need a map of walls and floor.
+NEED_TERRAIN = {"terrain", "terrain-options", "field"}
+TAKE_EITHER = {"walker", "edits", "memory", "slowest"}
 
 
 def names(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
+def load_levels(arguments: argparse.Namespace) -> list[Level]:
+    if not arguments.maps:
+        return generate_levels(arguments.build / "bench-maps")
+    levels = read_levels(Path(arguments.maps).expanduser())
+    return levels or sys.exit("No maps. MAPS must hold NAME.map with NAME.map.scen.")
+
+
+def terrain_loaders(arguments: argparse.Namespace) -> dict[str, Callable[[Path], Level]]:
+    """By name. Each writes its map to the folder that it is given, which may take seconds."""
+    if not arguments.terrain:
+        return {name: partial(generate_terrain, name) for name in GENERATED}
+    files = terrain_files(Path(arguments.terrain).expanduser())
+    if not files:
+        sys.exit("No costed maps. TERRAIN must hold NAME.json with NAME.trips.")
+    return {name: partial(read_terrain, file) for name, file in files.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default="build")
     parser.add_argument("--maps", help="a folder of Moving AI maps and scenarios")
+    parser.add_argument("--terrain", help="a folder of costed maps and their trips")
     parser.add_argument("--map", type=names, help="only the maps of these names")
     parser.add_argument("--warthog", help="a folder that holds warthog and warthog-jps")
     parser.add_argument("--only", type=names, help=", ".join(SECTIONS))
@@ -47,19 +77,25 @@ def main() -> None:
     sections = arguments.only or list(SECTIONS)
     if not set(sections) <= set(SECTIONS):
         sys.exit(f"ONLY takes any of: {', '.join(SECTIONS)}")
-    if arguments.maps:
-        levels = read_levels(Path(arguments.maps).expanduser())
-    else:
-        levels = generate_levels(arguments.build / "bench-maps")
-    levels = [level for level in levels if not arguments.map or level.name in arguments.map]
-    if not levels:
-        sys.exit("No maps. MAPS must hold NAME.map with NAME.map.scen, and MAP takes such NAMEs.")
+    levels, loaders = load_levels(arguments), terrain_loaders(arguments)
+    known = [level.name for level in levels] + list(loaders)
+    chosen = arguments.map or known
+    if not set(chosen) <= set(known):
+        sys.exit(f"MAP takes any of: {', '.join(known)}")
+    levels = [level for level in levels if level.name in chosen]
+    if not set(sections) & (NEED_TERRAIN | TAKE_EITHER):
+        loaders = {}
 
     warthog = Path(arguments.warthog).expanduser() if arguments.warthog else None
     with tempfile.TemporaryDirectory() as temporary:
-        bench = Bench(arguments.build, Path(temporary), levels, warthog, arguments.rounds)
+        folder = Path(temporary)
+        costed = [load(folder) for name, load in loaders.items() if name in chosen]
+        bench = Bench(arguments.build, folder, levels, costed, warthog, arguments.rounds)
         for section in sections:
-            SECTIONS[section](bench)
+            if section in TAKE_EITHER or (costed if section in NEED_TERRAIN else levels):
+                SECTIONS[section](bench)
+            else:
+                print(f"\n`{section}`: {NOT_MEASURED}, as MAP names no map of its kind")
     if bench.wrong_answers:
         sys.exit(f"\n{bench.wrong_answers} answers were wrong.")
 

@@ -1,9 +1,12 @@
 #include "tests/bench/common.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+enum { MAX_TRIPS = 65536 };
 
 void give_up(const char *message, const char *subject) {
     fprintf(stderr, "%s: %s\n", message, subject);
@@ -39,25 +42,59 @@ tp_scratch *new_scratch(void) {
     return scratch;
 }
 
+scenario read_scenario(const char *file) {
+    FILE *stream = fopen(file, "r");
+    if (stream == NULL) {
+        give_up("cannot read", file);
+    }
+    scenario rows = {allocate_zeroed(MAX_TRIPS, sizeof(tp_path_options)), 0};
+    char line[1024];
+    char ends[4][8];
+    while (rows.count < MAX_TRIPS && fgets(line, sizeof line, stream)) {
+        if (sscanf(line, "%*s %*s %*s %*s %7s %7s %7s %7s", ends[0], ends[1], ends[2], ends[3]) ==
+            4) {
+            tp_path_options options = tp_path_defaults();
+            options.from = (tp_point){parse_number(ends[0]), parse_number(ends[1])};
+            options.to = (tp_point){parse_number(ends[2]), parse_number(ends[3])};
+            rows.trips[rows.count++] = options;
+        }
+    }
+    fclose(stream);
+    return rows;
+}
+
 static grid blank_grid(int32_t width, int32_t height) {
     return (grid){width, height, allocate_zeroed((size_t)width * (size_t)height, sizeof(tp_tile))};
 }
 
+static tp_tile tile_of_symbol(int symbol) {
+    tp_tile wall = symbol == 'W' ? TP_TILE_SOLID : TP_TILE_ROCK;
+    return strchr(".GS", symbol) ? TP_TILE_OPEN : wall;
+}
+
+static tp_tile tile_of_cost(int cost) {
+    return cost ? TP_TILE(false, false, cost) : TP_TILE_ROCK;
+}
+
 grid read_grid(const char *file) {
-    FILE *stream = fopen(file, "r");
+    FILE *stream = fopen(file, "rb");
+    char type[16];
     char height[8];
     char width[8];
-    if (stream == NULL || fscanf(stream, "%*s %*s height %7s width %7s map", height, width) != 2) {
+    if (stream == NULL ||
+        fscanf(stream, "%*s %15s height %7s width %7s map%*c", type, height, width) != 3) {
         give_up("not a Moving AI map", file);
     }
+    bool has_costs = strcmp(type, "costs") == 0;
     grid result = blank_grid(parse_number(width), parse_number(height));
-    for (int32_t i = 0; i < result.width * result.height; i++) {
-        char symbol = 0;
-        if (fscanf(stream, " %c", &symbol) != 1) {
+    for (int32_t i = 0; i < result.width * result.height;) {
+        int byte = getc(stream);
+        if (byte == EOF) {
             give_up("the map ends early", file);
         }
-        tp_tile wall = symbol == 'W' ? TP_TILE_SOLID : TP_TILE_ROCK;
-        result.tiles[i] = strchr(".GS", symbol) ? TP_TILE_OPEN : wall;
+        if (has_costs || !isspace(byte)) {
+            result.tiles[i++] = has_costs ? tile_of_cost(byte) : tile_of_symbol(byte);
+        }
     }
     fclose(stream);
     return result;

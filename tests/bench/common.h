@@ -11,6 +11,12 @@ typedef struct grid {
     tp_tile *tiles;
 } grid;
 
+/* The rows of a Moving AI scenario, as queries with the default options. */
+typedef struct scenario {
+    tp_path_options *trips;
+    size_t count;
+} scenario;
+
 /* These end the program with a message when they fail. */
 _Noreturn void give_up(const char *message, const char *subject);
 void must(tp_error error);
@@ -18,7 +24,11 @@ void *allocate_zeroed(size_t count, size_t size);
 int32_t parse_number(const char *text);
 tp_scratch *new_scratch(void);
 
-/* Reads a Moving AI map. The caller frees the `tiles` of a grid. */
+/* The caller frees `trips`. */
+scenario read_scenario(const char *file);
+
+/* Reads a Moving AI map, or one of "type costs", where each tile is a byte: its cost, or 0 for a
+ * wall. The caller frees the `tiles` of a grid. */
 grid read_grid(const char *file);
 grid new_grid(int32_t side, tp_tile (*tile_at)(int32_t x, int32_t y));
 grid repeat_grid(const grid *pattern, int32_t side);

@@ -11,12 +11,15 @@ from workloads import Level
 NOT_MEASURED = "not measured"
 DEFAULT_STEPS = 4096
 
+Rows = list[list[str]]
+
 
 @dataclass
 class Bench:
     build: Path
     temporary: Path
-    levels: list[Level]
+    levels: list[Level]  # of walls and floor
+    terrain: list[Level]  # with costs
     warthog: Optional[Path]
     rounds: int
     wrong_answers: int = 0
@@ -33,11 +36,32 @@ class Bench:
     def large_level(self) -> Level:
         return self.level("Berlin_0_1024", 1024)
 
-    def measure(self, program: str, *arguments: object) -> list[list[str]]:
+    @property
+    def largest_terrain(self) -> Level:
+        return max(self.terrain, key=lambda level: level.width * level.height)
+
+    def measure(self, program: str, *arguments: object) -> Rows:
         """Runs one of the C programs, and splits what it prints."""
-        command = [self.build / "tests/bench" / program, *arguments]
-        output = subprocess.check_output(list(map(str, command)), text=True)
-        return [line.split("\t") for line in output.splitlines()]
+        return run_program(self.build / "tests/bench" / program, *arguments)
+
+    def measure_baseline(self, program: str, *arguments: object) -> Rows:
+        """The same with the library of release 1.0.0, or no rows if that was not built."""
+        file = self.build / "baseline/tests/bench" / program
+        return run_program(file, *arguments) if file.exists() else []
+
+    def measure_both(self, program: str, *arguments: object) -> tuple[Rows, Rows]:
+        """Ours and the baseline take turns. Each one's rows of all rounds are put together."""
+        mine: Rows = []
+        old: Rows = []
+        for _ in range(self.rounds):
+            mine += self.measure(program, *arguments)
+            old += self.measure_baseline(program, *arguments)
+        return mine, old
+
+
+def run_program(*command: object) -> Rows:
+    output = subprocess.check_output(list(map(str, command)), text=True)
+    return [line.split("\t") for line in output.splitlines()]
 
 
 def figure(value: Optional[float], unit: str = "") -> str:

@@ -1,6 +1,10 @@
 """Sight, edits, worst cases and memory, in the library."""
 
-from harness import Bench, figure, geometric_mean, print_row, ratio, start_table
+from itertools import zip_longest
+
+from harness import Bench, Rows, figure, geometric_mean, print_row, ratio, start_table
+
+EDIT_LAYOUTS = ("256²", "4096², in one area", "4096², all over")
 
 
 def fov(bench: Bench) -> None:
@@ -19,33 +23,74 @@ def fov(bench: Bench) -> None:
 
 
 def edits(bench: Bench) -> None:
-    level = bench.small_level
-    start_table(f"A radius-4 edit and a short path, {level.name} repeated", "Map", "µs", "Ratio")
-    times = [int(ns) for ns in bench.measure("edits", level.file, 3 * bench.rounds)[0]]
-    for title, ns in zip(("256²", "4096², in one area", "4096², all over"), times):
-        print_row(title, figure(ns / 1000), figure(ns / times[0], "×"))
+    start_table(
+        "A radius-4 edit and a short path, on a map repeated",
+        *("Map", "Repeated to", "µs", "To 256²", "To 1.0.0"),
+    )
+    levels = [bench.small_level] if bench.levels else []
+    levels += [bench.largest_terrain] if bench.terrain else []
+    for level in levels:
+        mine, old = (
+            [min(map(int, column)) for column in zip(*rows)]
+            for rows in bench.measure_both("edits", level.file, 3)
+        )
+        for title, ns, old_ns in zip_longest(EDIT_LAYOUTS, mine, old):
+            ratios = (figure(ratio(ns, other), "×") for other in (mine[0], old_ns))
+            print_row(level.name, title, figure(ns / 1000), *ratios)
+
+
+def worst_grounds(rows: Rows) -> dict[str, list[str]]:
+    """Each case's slowest row, the slowest case first."""
+    worst: dict[str, list[str]] = {}
+    for row in sorted(rows, key=lambda row: -int(row[3])):
+        worst.setdefault(row[0], row)
+    return worst
 
 
 def slowest(bench: Bench) -> None:
     """The program's first line is the yardstick, and each other is a case on a ground."""
     yardstick, *rows = bench.measure("slowest", bench.rounds)
+    old_rows = bench.measure_baseline("slowest", bench.rounds)[1:]
+    old = {case: int(row[3]) for case, row in worst_grounds(old_rows).items()}
     unit = int(yardstick[3])
     start_table(
         f"The slowest requests within 4096 steps, against {figure(unit / 1000)} µs for `astar`",
-        *("Request", "Its worst ground", "Steps", "µs", "Ratio"),
+        *("Request", "Its worst ground", "Steps", "µs", "To `astar`", "To its worst in 1.0.0"),
     )
-    worst: dict[str, list[str]] = {}
-    for row in sorted(rows, key=lambda row: -int(row[3])):
-        worst.setdefault(row[0], row)
-    for case, ground, steps, ns in worst.values():
-        print_row(case, ground, steps, figure(int(ns) / 1000), figure(int(ns) / unit, "×"))
+    top = max(int(row[3]) for row in rows)
+    table = [
+        (case, ground, steps, int(ns), old.get(case))
+        for case, ground, steps, ns in worst_grounds(rows).values()
+    ]
+    table.append(("The slowest of all", "", "", top, max(old.values(), default=None)))
+    for *cells, ns, old_ns in table:
+        ratios = (figure(ratio(ns, other), "×") for other in (unit, old_ns))
+        print_row(*cells, figure(ns / 1000), *ratios)
+
+
+def quickest_builds(rows: Rows) -> dict[str, list[int]]:
+    """For each ground, its sizes and its best time."""
+    return {
+        ground: min(list(map(int, row[1:])) for row in rows if row[0] == ground)
+        for ground, *_ in rows
+    }
 
 
 def memory(bench: Bench) -> None:
-    level = bench.large_level
     start_table(
-        f"KB that a map holds; the level is {level.name}",
-        *("Ground", "256²", "1024²", "4096²", "ms to make 4096²"),
+        "KB that a map holds",
+        *("Ground", "256²", "1024²", "4096²", "Highest, to 1.0.0", "ms to make 4096²", "To 1.0.0"),
     )
-    for ground, *sizes, ns in bench.measure("memory", level.file):
-        print_row(ground, *(figure(int(size) / 1000) for size in sizes), figure(int(ns) / 1e6))
+    levels = [bench.large_level] if bench.levels else []
+    levels += [bench.largest_terrain] if bench.terrain else []
+    titles = {str(level.file): f"{level.name}, repeated" for level in levels}
+    mine, old = map(quickest_builds, bench.measure_both("memory", *titles))
+    for ground, (*sizes, ns) in mine.items():
+        growth = [new / before for new, before in zip((*sizes, ns), old.get(ground, []))]
+        print_row(
+            titles.get(ground, ground),
+            *(figure(size / 1000) for size in sizes),
+            figure(max(growth[:-1], default=None), "×"),
+            figure(ns / 1e6),
+            figure(growth[-1] if growth else None, "×"),
+        )

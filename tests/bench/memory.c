@@ -1,5 +1,5 @@
-/* memory MAP: prints, per kind of ground, the bytes that a map holds at 256, 1024 and 4096 a side,
- * and the nanoseconds taken to make the largest. */
+/* memory [MAP...]: prints, per kind of ground, the bytes that a map holds at 256, 1024 and 4096 a
+ * side, and the nanoseconds taken to make the largest. */
 #include "tests/bench/common.h"
 
 #include <inttypes.h>
@@ -44,11 +44,10 @@ static void report(const char *name, grid pattern) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2) {
-        give_up("usage", "memory MAP");
-    }
     report("empty", new_grid(1, open_ground));
-    report("a level, repeated", read_grid(argv[1]));
+    for (int i = 1; i < argc; i++) {
+        report(argv[i], read_grid(argv[i]));
+    }
     report("random walls, glass and costs", new_grid(TP_LIMIT_SIDE, noise));
     return 0;
 }

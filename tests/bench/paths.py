@@ -1,8 +1,9 @@
-"""Path searches in the library, beside Warthog's."""
+"""Path searches in the library, beside Warthog's and those of release 1.0.0."""
 
 import csv
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 from typing import Callable, Optional, Sequence
 
@@ -10,6 +11,7 @@ from harness import (
     DEFAULT_STEPS,
     NOT_MEASURED,
     Bench,
+    Rows,
     figure,
     geometric_mean,
     percent,
@@ -36,13 +38,26 @@ class Answer:
 Solver = Callable[[], list[Answer]]
 
 
-def ours(bench: Bench, level: Level, trips: Sequence[Trip], variant: str, passes: int) -> Solver:
+def trips_solver(
+    measure: Callable[..., Rows], file: Path, level: Level, trips: Sequence[Trip], *how: object
+) -> Solver:
     def solve() -> list[Answer]:
-        scenario = level.write_scenario(bench.temporary / "ours.scen", trips)
-        rows = bench.measure("trips", level.file, scenario, variant, passes)
+        rows = measure("trips", level.file, level.write_scenario(file, trips), *how)
         return [Answer(status, int(steps), int(cost), int(ns)) for status, steps, cost, ns in rows]
 
     return solve
+
+
+def ours(bench: Bench, level: Level, trips: Sequence[Trip], variant: str, passes: int) -> Solver:
+    return trips_solver(bench.measure, bench.temporary / "ours.scen", level, trips, variant, passes)
+
+
+def released(
+    bench: Bench, level: Level, trips: Sequence[Trip], variant: str, passes: int
+) -> Solver:
+    """Release 1.0.0. It gives no answers if it was not built."""
+    file = bench.temporary / "released.scen"
+    return trips_solver(bench.measure_baseline, file, level, trips, variant, passes)
 
 
 def warthog(bench: Bench, level: Level, trips: Sequence[Trip], algorithm: str) -> Solver:
@@ -85,9 +100,36 @@ def mean_us(answers: Sequence[Answer]) -> Optional[float]:
     return fmean(answer.nanoseconds for answer in answers) / 1000 if answers else None
 
 
+def mean_steps(answers: Sequence[Answer]) -> Optional[float]:
+    return fmean(answer.steps for answer in answers) if answers else None
+
+
+def fits(answer: Answer) -> bool:
+    return answer.status != "exhausted" and answer.steps <= DEFAULT_STEPS
+
+
 def within_budget(answers: Sequence[Answer]) -> str:
-    fitting = sum(a.status != "exhausted" and a.steps <= DEFAULT_STEPS for a in answers)
-    return percent(fitting, len(answers))
+    return percent(sum(map(fits, answers)), len(answers))
+
+
+def only_searched(*runs: Sequence[Answer]) -> list[list[Answer]]:
+    """Each run, less the trips that the first refused before any search, which would flatter it."""
+    return [[a for a, first in zip(run, runs[0]) if first.status != "refused"] for run in runs]
+
+
+def check_costs(bench: Bench, mine: Sequence[Answer], old: Sequence[Answer]) -> str:
+    """Holds our answers to those that release 1.0.0 finished."""
+    verdicts = [
+        (a.status, a.cost) == (b.status, b.cost)
+        for a, b in zip(mine, old)
+        if b.status != "exhausted"
+    ]
+    return count_verdicts(bench, verdicts)
+
+
+def count_verdicts(bench: Bench, verdicts: list[bool]) -> str:
+    bench.wrong_answers += verdicts.count(False)
+    return f"{sum(verdicts)} of {len(verdicts)}" if verdicts else NOT_MEASURED
 
 
 def agrees(trip: Trip, answer: Answer) -> bool:
@@ -100,8 +142,7 @@ def agrees(trip: Trip, answer: Answer) -> bool:
 
 def check_lengths(bench: Bench, level: Level, answers: Sequence[Answer]) -> str:
     verdicts = [agrees(trip, answer) for trip, answer in zip(level.trips, answers) if trip.length]
-    bench.wrong_answers += verdicts.count(False)
-    return f"{sum(verdicts)} of {len(verdicts)}" if verdicts else NOT_MEASURED
+    return count_verdicts(bench, verdicts)
 
 
 def timed_trips(level: Level) -> list[Trip]:
@@ -138,12 +179,36 @@ def shortest(bench: Bench) -> None:
             level.name,
             check_lengths(bench, level, every_row),
             within_budget(every_row),
-            figure(fmean(answer.steps for answer in every_row)),
+            figure(mean_steps(every_row)),
             figure(time),
             *(figure(value, "×") for value in ratios),
         )
     time, *ratios = map(geometric_mean, zip(*table))
     print_row("Geometric mean", "", "", "", figure(time), *(figure(r, "×") for r in ratios))
+
+
+def baseline(bench: Bench) -> None:
+    start_table(
+        "`shortest` on walls and floor. A row is lost if it fits 4096 steps only in 1.0.0",
+        *("Map", "Costs equal 1.0.0's", "Within 4096 steps", "In 1.0.0", "Rows lost"),
+        *("µs a query", "In 1.0.0", "Times as fast"),
+    )
+    gains = []
+    for level in bench.levels:
+        rows, old_rows = (
+            each(bench, level, level.trips, "shortest", 1)() for each in (ours, released)
+        )
+        lost = sum(fits(old) and not fits(new) for new, old in zip(rows, old_rows))
+        trips = timed_trips(level)
+        solvers = (each(bench, level, trips, "shortest", PASSES) for each in (ours, released))
+        time, old_time = map(mean_us, take_turns(bench, *solvers))
+        gains.append(ratio(old_time, time))
+        print_row(
+            *(level.name, check_costs(bench, rows, old_rows)),
+            *(within_budget(rows), within_budget(old_rows), lost if old_rows else NOT_MEASURED),
+            *(figure(time), figure(old_time), figure(gains[-1], "×")),
+        )
+    print_row("Geometric mean", *[""] * 6, figure(geometric_mean(gains), "×"))
 
 
 def ns_per_step(answers: Sequence[Answer]) -> Optional[float]:
@@ -181,12 +246,20 @@ def options(bench: Bench) -> None:
     start_table(
         f"`shortest` with options, on the longest quarter of {level.name}'s trips",
         *("Option", "Trips searched", "Within 4096 steps", "Mean steps", "µs a query"),
+        *("Time, to plain", "In 1.0.0", "Times as fast as 1.0.0"),
     )
-    for variant, title in VARIANTS.items():
-        answers = ours(bench, level, trips, variant, PASSES * bench.rounds)()
-        # A trip whose end is blocked takes no search, and would flatter the share.
-        searched = [answer for answer in answers if answer.steps > 0]
-        steps = ratio(sum(answer.steps for answer in searched), len(searched))
+    solvers = [
+        each(bench, level, trips, variant, PASSES)
+        for variant in VARIANTS
+        for each in (ours, released)
+    ]
+    runs = take_turns(bench, *solvers)
+    for title, mine, old in zip(VARIANTS.values(), runs[::2], runs[1::2]):
+        check_costs(bench, mine, old)
+        mine, old, plain, old_plain = only_searched(mine, old, *runs[:2])
+        time, old_time = mean_us(mine), mean_us(old)
+        ratios = (time, mean_us(plain)), (old_time, mean_us(old_plain)), (old_time, time)
         print_row(
-            title, len(searched), within_budget(searched), figure(steps), figure(mean_us(searched))
+            *(title, len(mine), within_budget(mine), figure(mean_steps(mine)), figure(time)),
+            *(figure(ratio(*pair), "×") for pair in ratios),
         )

@@ -1,5 +1,6 @@
 /* trips MAP SCENARIO VARIANT ROUNDS: asks for each row's path, with the budget raised, in rounds.
- * Prints a line per row: status, steps, cost, best nanoseconds. */
+ * Prints a line per row: status, steps, cost, best nanoseconds. The status is "refused" for a trip
+ * that is unreachable before any search. */
 #include "tests/bench/common.h"
 
 #include <inttypes.h>
@@ -7,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_TRIPS = 65536, BLOCKED_TILES = 100, PATCHES = 10, PATCH_RADIUS = 12, PATCH_COST = 3 };
+enum { BLOCKED_TILES = 100, MANY_BLOCKED_TILES = 500 };
+enum { PATCHES = 10, PATCH_RADIUS = 12, PATCH_COST = 3 };
 
 typedef struct world {
     grid grid;
@@ -19,7 +21,7 @@ typedef struct world {
 typedef struct trip {
     tp_path_options options;
     tp_point *blocked;
-    tp_status status;
+    const char *status;
     int32_t steps;
     int64_t cost, best_ns;
 } trip;
@@ -39,13 +41,21 @@ static void forbid_diagonals(world *in, trip *to_change) {
     to_change->options.movement.diagonal = TP_DIAGONAL_NEVER;
 }
 
-static void block_anywhere(world *in, trip *to_change) {
-    to_change->blocked = allocate_zeroed(BLOCKED_TILES, sizeof(tp_point));
-    for (int i = 0; i < BLOCKED_TILES; i++) {
+static void block_tiles(world *in, trip *to_change, uint32_t count) {
+    to_change->blocked = allocate_zeroed(count, sizeof(tp_point));
+    for (uint32_t i = 0; i < count; i++) {
         to_change->blocked[i] = random_tile(&in->seed, &in->grid, false);
     }
     to_change->options.movement.blocked = to_change->blocked;
-    to_change->options.movement.blocked_count = BLOCKED_TILES;
+    to_change->options.movement.blocked_count = count;
+}
+
+static void block_anywhere(world *in, trip *to_change) {
+    block_tiles(in, to_change, BLOCKED_TILES);
+}
+
+static void block_many(world *in, trip *to_change) {
+    block_tiles(in, to_change, MANY_BLOCKED_TILES);
 }
 
 static void block_near_route(world *in, trip *to_change) {
@@ -96,15 +106,11 @@ typedef struct variant {
 } variant;
 
 static const variant variants[] = {
-    {"shortest", NULL, NULL},
-    {"astar", use_astar, NULL},
-    {"blocked", block_anywhere, NULL},
-    {"crowd", block_near_route, NULL},
-    {"size2", use_size_2, NULL},
-    {"never", forbid_diagonals, NULL},
-    {"wall", aim_at_wall_beside_goal, NULL},
-    {"rock", aim_at_any_wall, NULL},
-    {"patches", NULL, paint_patches},
+    {"shortest", NULL, NULL},          {"astar", use_astar, NULL},
+    {"blocked", block_anywhere, NULL}, {"blocked500", block_many, NULL},
+    {"crowd", block_near_route, NULL}, {"size2", use_size_2, NULL},
+    {"never", forbid_diagonals, NULL}, {"wall", aim_at_wall_beside_goal, NULL},
+    {"rock", aim_at_any_wall, NULL},   {"patches", NULL, paint_patches},
 };
 
 static const variant *find_variant(const char *name) {
@@ -116,26 +122,12 @@ static const variant *find_variant(const char *name) {
     give_up("no such variant", name);
 }
 
-static size_t read_trips(const char *file, trip *trips) {
-    FILE *stream = fopen(file, "r");
-    if (stream == NULL) {
-        give_up("cannot read", file);
+static const char *status_of(const tp_path_result *result) {
+    if (result->status != TP_STATUS_UNREACHABLE) {
+        return result->status == TP_STATUS_FOUND ? "found" : "exhausted";
     }
-    size_t count = 0;
-    char line[1024];
-    char ends[4][8];
-    while (count < MAX_TRIPS && fgets(line, sizeof line, stream)) {
-        if (sscanf(line, "%*s %*s %*s %*s %7s %7s %7s %7s", ends[0], ends[1], ends[2], ends[3]) ==
-            4) {
-            tp_path_options options = tp_path_defaults();
-            options.from = (tp_point){parse_number(ends[0]), parse_number(ends[1])};
-            options.to = (tp_point){parse_number(ends[2]), parse_number(ends[3])};
-            options.max_steps = TP_LIMIT_STEPS;
-            trips[count++].options = options;
-        }
-    }
-    fclose(stream);
-    return count;
+    return result->reason == TP_REASON_NO_ROUTE || result->path_count > 0 ? "unreachable"
+                                                                          : "refused";
 }
 
 static void run_trip(const world *in, trip *to_run) {
@@ -143,7 +135,7 @@ static void run_trip(const world *in, trip *to_run) {
     int64_t start = now_ns();
     must(tp_path(in->map, in->scratch, &to_run->options, &result));
     keep_best(&to_run->best_ns, start);
-    to_run->status = result.status;
+    to_run->status = status_of(&result);
     to_run->steps = result.steps;
     to_run->cost = result.cost;
 }
@@ -155,8 +147,14 @@ int main(int argc, char **argv) {
     const variant *chosen = find_variant(argv[3]);
     world in = {.grid = read_grid(argv[1]), .scratch = new_scratch()};
     in.map = map_from_grid(&in.grid, NULL);
-    trip *trips = allocate_zeroed(MAX_TRIPS, sizeof *trips);
-    size_t count = read_trips(argv[2], trips);
+    scenario rows = read_scenario(argv[2]);
+    size_t count = rows.count;
+    trip *trips = allocate_zeroed(count, sizeof *trips);
+    for (size_t i = 0; i < count; i++) {
+        trips[i].options = rows.trips[i];
+        trips[i].options.max_steps = TP_LIMIT_STEPS;
+    }
+    free(rows.trips);
     if (chosen->change_map) {
         chosen->change_map(&in);
     }
@@ -168,10 +166,9 @@ int main(int argc, char **argv) {
             run_trip(&in, &trips[i]);
         }
     }
-    static const char *const statuses[] = {"found", "unreachable", "exhausted"};
     for (size_t i = 0; i < count; i++) {
-        printf("%s\t%" PRId32 "\t%" PRId64 "\t%" PRId64 "\n", statuses[trips[i].status],
-               trips[i].steps, trips[i].cost, trips[i].best_ns);
+        printf("%s\t%" PRId32 "\t%" PRId64 "\t%" PRId64 "\n", trips[i].status, trips[i].steps,
+               trips[i].cost, trips[i].best_ns);
         free(trips[i].blocked);
     }
     free(trips);

@@ -1,0 +1,32 @@
+# The bench programs once more, built against the header and the library of release 1.0.0. A case
+# that needs a later interface goes inside `#if TP_ENGINE > 1`.
+
+BASELINE_COMMIT := ae1b07ad7021d5bb636240aebad6c49ca899a1c9
+BASELINE := $(BUILD)/baseline
+BASELINE_SOURCE := $(BASELINE)/$(BASELINE_COMMIT)
+BASELINE_ARCHIVE := $(BASELINE_SOURCE)/build/libtilepath.a
+BASELINE_PROGRAMS := $(addprefix $(BASELINE)/tests/bench/,trips field walker edits slowest memory)
+
+$(BASELINE_SOURCE)/Makefile:
+	@mkdir -p $(@D); echo "  GIT   $(@D)"
+	$(Q)git archive --output=$(abspath $(@D)).tar $(BASELINE_COMMIT) .ci lib Makefile
+	$(Q)tar -xmf $(@D).tar -C $(@D) && rm $(@D).tar
+
+# Its own Makefile builds it, with this build's compiler and flags.
+$(BASELINE_ARCHIVE): $(BASELINE_SOURCE)/Makefile $(BUILD)/flags
+	$(Q)$(MAKE) -C $(BASELINE_SOURCE) BUILD=build WERROR= build/libtilepath.a && touch $@
+
+$(BASELINE)/tests/bench/%.o: tests/bench/%.c tests/bench/common.h $(BASELINE_SOURCE)/Makefile \
+		$(BUILD)/flags
+	@mkdir -p $(@D); echo "  CC    $< (1.0.0)"
+	$(Q)$(CC) -I$(BASELINE_SOURCE)/lib/include $(HOSTED_FLAGS) $(CODE_FLAGS) -c $< -o $@
+
+$(BASELINE_PROGRAMS): %: %.o $(BASELINE)/tests/bench/common.o $(BASELINE_ARCHIVE)
+	@echo "  LINK  $@"
+	$(Q)$(LINK) $(LDLIBS)
+
+# With no such commit, as in a shallow clone, bench.py finds no programs and says "not measured".
+.PHONY: bench-baseline
+bench-baseline: $(BUILD)/flags
+	@if git cat-file -e $(BASELINE_COMMIT) 2>/dev/null; \
+		then $(MAKE) -s $(BASELINE_PROGRAMS); else rm -rf $(BASELINE); fi
