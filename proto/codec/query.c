@@ -245,7 +245,9 @@ static bool check_reply(const wire_run *run, tp_error cause, wire_error *error) 
 wire_outcome wire_run_queries(wire_queries *queries, const tp_map *map, int64_t version,
                               tp_scratch *scratch, wire_buffer *out, wire_error *error) {
     size_t reply_start = out->length - queries->reply_length;
-    wire_run run = {map, scratch, .out = out, .reply_end = reply_start + WIRE_LIMIT_REPLY_BYTES};
+    uint32_t listable = queries->most_listed;
+    wire_run run = {map, scratch, .out = out, .reply_end = reply_start + WIRE_LIMIT_REPLY_BYTES,
+                    .listable = listable ? &listable : NULL};
     if (!check_reply(&run, TP_OK, error) ||
         !wire_check_hash(queries->if_hash, map, version, error)) {
         out->length = reply_start; /* a failure from before this call stays the caller's to see */

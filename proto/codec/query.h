@@ -18,6 +18,10 @@ typedef struct wire_queries {
     int64_t version; /* 0 for the newest */
     wire_hash if_hash;
 
+    /* How many tiles one call of wire_run_queries() may list before it gives WIRE_WORK_LIMIT; 0, as
+     * decoded, sets no limit. A list can take far longer to write than to compute. */
+    uint32_t most_listed;
+
     /* The rest is the codec's. */
     struct wire_query *items;
     uint32_t count, answered;
@@ -34,7 +38,7 @@ bool wire_decode_batch(const wire_request *request, wire_queries *queries, wire_
 typedef enum wire_outcome {
     WIRE_ANSWERED,  /* the whole reply is at the end of `out` */
     WIRE_REFUSED,   /* the error is filled, and all of the reply is taken back out of `out` */
-    WIRE_WORK_LIMIT /* the scratch's work limit was reached */
+    WIRE_WORK_LIMIT /* the scratch's work limit, or `most_listed`, was reached */
 } wire_outcome;
 
 /* Checks `if_hash`, runs the queries on `map`, which is at `version`, and appends the reply.

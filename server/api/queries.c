@@ -39,6 +39,7 @@ static void tally_results(api_call *call) {
 
 static api_outcome run_queries(api_call *call, api_thread *thread) {
     tp_scratch_limit_work(thread->scratch, thread->hurried ? HURRIED_QUERY_WORK : 0);
+    call->decoded.queries.most_listed = thread->hurried ? HURRIED_LISTED_TILES : 0;
     switch (wire_run_queries(&call->decoded.queries, call->snapshot->map, call->snapshot->number,
                              thread->scratch, &call->reply, &call->error)) {
     case WIRE_ANSWERED:

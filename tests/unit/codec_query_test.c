@@ -181,6 +181,39 @@ static void a_batch_cut_short_resumes_to_the_same_bytes(void **state) {
     assert_true(resumed_midway > 0);
 }
 
+static void long_lists_are_cut_short_and_resume_to_the_same_bytes(void **state) {
+    (void)state;
+    /* Each lists 9 tiles. */
+    static const char *const listers[] = {
+        "{\"query\":\"flood\",\"from\":[0,0]}",
+        "{\"query\":\"fov\",\"from\":[1,1],\"radius\":1,\"shape\":\"square\"}",
+        "{\"query\":\"los\",\"from\":[0,0],\"to\":[8,0],\"list\":true}",
+        "{\"query\":\"overlap\",\"box\":[-3,-3,0,0]}",
+    };
+    assert_true(session_call("put", "{'width':3,'height':3}"));
+    for (size_t i = 0; i < sizeof listers / sizeof *listers; i++) {
+        const char *body = repeated("{\"queries\":[", listers[i], 3, "]}");
+        assert_true(session_call("batch", body));
+        wire_request request = {.body = {body, strlen(body)}, session.limits, &session.arena};
+        wire_queries queries;
+        wire_buffer out;
+        wire_buffer_init(&out, NULL);
+        assert_true(wire_decode_batch(&request, &queries, &session.error));
+        queries.most_listed = 18;
+        assert_int_equal(wire_run_queries(&queries, session.map, session.version, session.scratch,
+                                          &out, &session.error),
+                         WIRE_WORK_LIMIT);
+        assert_int_equal(queries.answered, 2);
+        queries.most_listed = 0;
+        assert_int_equal(wire_run_queries(&queries, session.map, session.version, session.scratch,
+                                          &out, &session.error),
+                         WIRE_ANSWERED);
+        assert_int_equal(out.length, session.reply.length);
+        assert_memory_equal(out.data, session.reply.data, out.length);
+        wire_buffer_free(&out);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SESSION_TEST(each_query_answers_alike_by_post_and_get),
@@ -190,6 +223,7 @@ int main(void) {
         SESSION_TEST(if_hash_is_checked),
         SESSION_TEST(a_batch_shares_blocked_with_queries_that_leave_it_out),
         SESSION_TEST(a_batch_cut_short_resumes_to_the_same_bytes),
+        SESSION_TEST(long_lists_are_cut_short_and_resume_to_the_same_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,10 +17,7 @@ static tp_error answer(void *target, const wire_run *run) {
     tp_tiles_result result;
     flood->max_steps = run->max_steps;
     tp_error error = tp_flood(run->map, run->scratch, flood, &result);
-    if (error == TP_OK) {
-        wire_write_tiles_result(run->out, &result, flood->list);
-    }
-    return error;
+    return error == TP_OK ? wire_write_tiles_result(run, &result, flood->list) : error;
 }
 
 const wire_query_type wire_flood_query = {

@@ -82,10 +82,7 @@ static tp_error answer(void *target, const wire_run *run) {
     tp_tiles_result result;
     fov->max_steps = run->max_steps;
     tp_error error = tp_fov(run->map, run->scratch, fov, &result);
-    if (error == TP_OK) {
-        wire_write_tiles_result(run->out, &result, fov->list);
-    }
-    return error;
+    return error == TP_OK ? wire_write_tiles_result(run, &result, fov->list) : error;
 }
 
 const wire_query_type wire_fov_query = {

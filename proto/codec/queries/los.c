@@ -18,6 +18,9 @@ static tp_error answer(void *target, const wire_run *run) {
     tp_los_result result;
     los->max_steps = run->max_steps;
     tp_error error = tp_los(run->map, run->scratch, los, &result);
+    if (error == TP_OK && los->list) {
+        error = wire_charge_list(run, result.count);
+    }
     if (error != TP_OK ||
         !wire_write_status(run->out, result.status, result.steps, result.needed)) {
         return error;

@@ -16,6 +16,9 @@ static tp_error answer(void *target, const wire_run *run) {
     tp_overlap_result result;
     overlap->max_steps = run->max_steps;
     tp_error error = tp_overlap(run->map, run->scratch, overlap, &result);
+    if (error == TP_OK && overlap->list) {
+        error = wire_charge_list(run, result.count);
+    }
     if (error != TP_OK ||
         !wire_write_status(run->out, result.status, result.steps, result.needed)) {
         return error;

@@ -39,14 +39,27 @@ void wire_write_reason(wire_buffer *out, tp_reason reason) {
     WIRE_WRITE(out, "\"");
 }
 
-void wire_write_tiles_result(wire_buffer *out, const tp_tiles_result *result, bool list) {
-    if (!wire_write_status(out, result->status, result->steps, result->needed)) {
-        return;
+tp_error wire_charge_list(const wire_run *run, uint32_t count) {
+    if (run->listable) {
+        if (count > *run->listable) {
+            return TP_ERROR_WORK_LIMIT;
+        }
+        *run->listable -= count;
     }
-    WIRE_KEY(out, "count");
-    wire_write_integer(out, result->count);
+    return TP_OK;
+}
+
+tp_error wire_write_tiles_result(const wire_run *run, const tp_tiles_result *result, bool list) {
+    tp_error error = wire_charge_list(run, list ? result->count : 0);
+    if (error != TP_OK ||
+        !wire_write_status(run->out, result->status, result->steps, result->needed)) {
+        return error;
+    }
+    WIRE_KEY(run->out, "count");
+    wire_write_integer(run->out, result->count);
     if (list) {
-        WIRE_KEY(out, "tiles");
-        wire_write_points(out, result->tiles, result->count);
+        WIRE_KEY(run->out, "tiles");
+        wire_write_points(run->out, result->tiles, result->count);
     }
+    return TP_OK;
 }

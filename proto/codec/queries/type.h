@@ -10,7 +10,8 @@ typedef struct wire_run {
     tp_scratch *scratch;
     int32_t max_steps;
     wire_buffer *out;
-    size_t reply_end; /* the length of `out` past which the reply is over its limit */
+    size_t reply_end;   /* the length of `out` past which the reply is over its limit */
+    uint32_t *listable; /* how many more tiles there is time to list; NULL for any number */
 } wire_run;
 
 struct wire_query_type {
@@ -69,8 +70,11 @@ bool wire_write_status(wire_buffer *out, tp_status status, int32_t steps, int32_
 
 void wire_write_reason(wire_buffer *out, tp_reason reason);
 
+/* Call it before listing tiles: TP_ERROR_WORK_LIMIT if there is no time for so many. */
+tp_error wire_charge_list(const wire_run *run, uint32_t count);
+
 /* The whole reply of a flood or a field of view. */
-void wire_write_tiles_result(wire_buffer *out, const tp_tiles_result *result, bool list);
+tp_error wire_write_tiles_result(const wire_run *run, const tp_tiles_result *result, bool list);
 
 /* Call it before each item of a list that could pass the limit on a reply. It writes the comma, and
  * returns false when the list is at its end or the reply is already lost. */
