@@ -62,7 +62,7 @@ test("maps come a page at a time", () =>
 test("the server's own routes", () =>
   withServer([], async ({ client }) => {
     assert.deepEqual(await client.health(), { status: "ok" });
-    assert.equal((await client.about()).limits.max_steps, 4096);
+    assert.equal((await client.about()).limits.max_steps, 262144);
     assert.match(await client.metrics(), /^# TYPE /m);
     assert.match((await client.openapi()).openapi, /^3\.1/);
   }));
