@@ -40,28 +40,27 @@ def edits(bench: Bench) -> None:
 
 
 def worst_grounds(rows: Rows) -> dict[str, list[str]]:
-    """Each case's slowest row, the slowest case first."""
+    """Each case's row on its slowest ground, by its best time there. The slowest case is first."""
+    best_runs = {(row[0], row[1]): row for row in sorted(rows, key=lambda row: -int(row[3]))}
     worst: dict[str, list[str]] = {}
-    for row in sorted(rows, key=lambda row: -int(row[3])):
+    for row in sorted(best_runs.values(), key=lambda row: -int(row[3])):
         worst.setdefault(row[0], row)
     return worst
 
 
 def slowest(bench: Bench) -> None:
-    """The program's first line is the yardstick, and each other is a case on a ground."""
-    yardstick, *rows = bench.measure("slowest", bench.rounds)
-    old_rows = bench.measure_baseline("slowest", bench.rounds)[1:]
-    old = {case: int(row[3]) for case, row in worst_grounds(old_rows).items()}
-    unit = int(yardstick[3])
+    """Each line of the program is a case on a ground, and one case is the yardstick."""
+    mine, old_rows = map(worst_grounds, bench.measure_both("slowest", 2))
+    old = {case: int(row[3]) for case, row in old_rows.items()}
+    unit = int(mine.pop("yardstick")[3])
     start_table(
         f"The slowest requests within 4096 steps, against {figure(unit / 1000)} µs for `astar`",
         *("Request", "Its worst ground", "Steps", "µs", "To `astar`", "To its worst in 1.0.0"),
     )
-    top = max(int(row[3]) for row in rows)
     table = [
-        (case, ground, steps, int(ns), old.get(case))
-        for case, ground, steps, ns in worst_grounds(rows).values()
+        (case, ground, steps, int(ns), old.get(case)) for case, ground, steps, ns in mine.values()
     ]
+    top = table[0][3]
     table.append(("The slowest of all", "", "", top, max(old.values(), default=None)))
     for *cells, ns, old_ns in table:
         ratios = (figure(ratio(ns, other), "×") for other in (unit, old_ns))
