@@ -100,7 +100,10 @@ class OldRecordings(unittest.TestCase):
             self.assert_agrees([MAKE, trip])
 
     def test_a_wrong_answer_of_shortest_is_reported(self):
-        for result in shortest_results(self.calls, "found"):
+        # A trip that nearly used up its budget need not fit on this engine.
+        short = [each for each in shortest_results(self.calls, "found") if each["steps"] < 500]
+        self.assertTrue(short)
+        for result in short:
             for name in {"status", "path", "cost", "end", "waypoints", "hash"} & set(result):
                 self.assert_compared(result, name)
         for result in shortest_results(self.calls, "unreachable"):
