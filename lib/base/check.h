@@ -4,6 +4,18 @@
 
 #include <tilepath.h>
 
+/* Reserved bytes must be 0, so that this release never ignores an option of a later one. */
+#define TP_UNUSED(reserved) tp_all_zero(reserved, sizeof(reserved))
+
+static inline bool tp_all_zero(const void *memory, size_t size) {
+    const unsigned char *bytes = memory;
+    unsigned char any = 0;
+    for (size_t i = 0; i < size; i++) {
+        any |= bytes[i];
+    }
+    return any == 0;
+}
+
 static inline bool tp_within(int64_t value, int64_t lowest, int64_t highest) {
     return value >= lowest && value <= highest;
 }

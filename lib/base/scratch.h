@@ -11,9 +11,9 @@ typedef enum tp_buffer_id {
     TP_BUFFER_WAYPOINTS,
     TP_BUFFER_TRACE,
     TP_BUFFER_OPENED,
-    TP_BUFFER_TERRAIN,
+    TP_BUFFER_MODEL,
     TP_BUFFER_BLOCKED,
-    TP_BUFFER_JUMP_TERRAIN,
+    TP_BUFFER_JUMP_GROUND,
     TP_BUFFER_GOALS,
     TP_BUFFER_TARGETS,
     TP_BUFFER_CANDIDATES,
@@ -26,6 +26,8 @@ typedef enum tp_buffer_id {
     TP_BUFFER_QUEUE,
     TP_BUFFER_HEAP,
     TP_BUFFER_PAUSED,
+    TP_BUFFER_BLOCKS,
+    TP_BUFFER_FLOOD,
     TP_BUFFER_SIGHT, /* the first of those that sight/ names */
     TP_BUFFER_COUNT = TP_BUFFER_SIGHT + 8
 } tp_buffer_id;

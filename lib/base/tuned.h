@@ -13,4 +13,7 @@
 #define TP_RUN_TUNED 0
 #endif
 
+/* Tunes a function together with all that it calls in its file. */
+#define TP_TUNED_WHOLE TP_TUNED __attribute__((flatten))
+
 #endif

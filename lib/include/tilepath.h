@@ -15,7 +15,8 @@
  *            TP_ERROR_MEMORY or TP_ERROR_WORK_LIMIT, and the scratch stays usable. Every outcome of
  *            a search, "no route" too, is TP_OK. `max_steps` is 1 to TP_LIMIT_STEPS.
  * Growth     Start each options struct from its tp_..._defaults() and leave `reserved` alone:
- *            later releases put new fields there. Enums may gain values.
+ *            later releases put new fields there. A `reserved` that is not 0 is TP_ERROR_ARGUMENT,
+ * so an older library never ignores a newer option. Enums may gain values.
  */
 #ifndef TILEPATH_H
 #define TILEPATH_H
@@ -36,7 +37,7 @@ extern "C" {
 
 #define TP_RELEASE "1.0.0"
 /* Names how `shortest` counts its steps: see "The exception" in rules.md. */
-#define TP_ENGINE 1
+#define TP_ENGINE 2
 
 #define TP_MAX_STEPS 4096 /* the default budget */
 #define TP_MAX_PATH 512   /* the default number of positions returned */
@@ -134,11 +135,11 @@ typedef uint16_t tp_tile;
 #define TP_TILE_COST(tile) (((tile) >> 2) + 1)
 
 typedef struct tp_map_options {
-    int32_t width, height;
-    int32_t tile_size;
-    tp_point origin;
-    const tp_tile *tiles; /* width * height, row by row; or NULL for `fill` everywhere */
-    tp_tile fill;
+    int32_t width, height; /* in tiles */
+    int32_t tile_size;     /* a tile's side in world units; 1 by default */
+    tp_point origin;       /* where the top left corner is in the world */
+    const tp_tile *tiles;  /* width * height, row by row; or NULL for `fill` everywhere */
+    tp_tile fill;          /* TP_TILE_OPEN by default */
     uint64_t reserved[4];
 } tp_map_options;
 
@@ -189,9 +190,9 @@ typedef enum tp_paint { TP_PAINT_KEEP, TP_PAINT_CLEAR, TP_PAINT_SET } tp_paint;
 
 typedef struct tp_edit {
     tp_edit_op op;
-    tp_edit_shape shape;
-    tp_space space;
-    tp_point center; /* TP_SHAPE_CIRCLE */
+    tp_edit_shape shape; /* which of the next fields give the tiles */
+    tp_space space;      /* that they are measured in */
+    tp_point center;     /* TP_SHAPE_CIRCLE */
     int32_t radius;
     tp_rect rect;          /* TP_SHAPE_RECT */
     const tp_point *tiles; /* TP_SHAPE_TILES */
@@ -246,10 +247,11 @@ typedef enum tp_diagonal {
 } tp_diagonal;
 
 typedef struct tp_movement {
-    tp_diagonal diagonal;
-    int32_t size;
-    const tp_point *blocked;
+    tp_diagonal diagonal;    /* which corners a diagonal move may cut; none by default */
+    int32_t size;            /* the unit covers this many tiles each way; 1 by default */
+    const tp_point *blocked; /* tiles that are closed for this query, such as other units' */
     uint32_t blocked_count;
+    /* These open the tiles that the unit covers at its start, or at any goal. */
     bool allow_blocked_start, allow_blocked_goal;
     uint64_t reserved[2];
 } tp_movement;
@@ -281,20 +283,22 @@ typedef enum tp_tie {
 
 /* An option that the algorithm does not take must keep its default. */
 typedef struct tp_path_options {
-    tp_point from;
-    tp_point to; /* the goal when `goal_count` is 0 */
-    const tp_point *goals;
+    tp_point from;         /* a position is the top left tile that the unit covers */
+    tp_point to;           /* the goal when `goal_count` is 0 */
+    const tp_point *goals; /* the path leads to one of them */
     uint32_t goal_count;
     tp_movement movement;
-    tp_algorithm algorithm;
-    tp_heuristic heuristic;
-    tp_tie tie;
-    int32_t weight_percent;
-    const tp_point *moves; /* bfs; its four default moves when `move_count` is 0 */
+    tp_algorithm algorithm; /* TP_ALGORITHM_SHORTEST by default */
+    tp_heuristic heuristic; /* astar and greedy */
+    tp_tie tie;             /* all but shortest: which of equal positions is taken first */
+    int32_t weight_percent; /* astar: 100 by default; more is faster, and may find a dearer path */
+    const tp_point *moves;  /* bfs; its four default moves when `move_count` is 0 */
     uint32_t move_count;
-    bool partial, smooth, trace;
-    int32_t max_path;
-    int32_t max_steps;
+    bool partial;      /* if no goal is reached, give the path that comes nearest */
+    bool smooth;       /* add `waypoints` */
+    bool trace;        /* add what the search looked at */
+    int32_t max_path;  /* how many positions to return; TP_MAX_PATH by default */
+    int32_t max_steps; /* here and below: the budget; TP_MAX_STEPS by default */
     uint64_t reserved[4];
 } tp_path_options;
 
@@ -364,10 +368,10 @@ typedef enum tp_direction { TP_DIRECTION_TO, TP_DIRECTION_FROM } tp_direction;
 
 /* `movement.allow_blocked_goal` must stay false. */
 typedef struct tp_field_options {
-    const tp_point *sources;
+    const tp_point *sources; /* at least one */
     uint32_t source_count;
-    tp_direction direction;
-    int64_t max_cost; /* 0 or more; INT64_MAX by default */
+    tp_direction direction; /* cost the routes to the sources, the default, or from them */
+    int64_t max_cost;       /* list nothing dearer: 0 or more; INT64_MAX by default */
     tp_movement movement;
     int32_t max_steps;
     uint64_t reserved[4];
@@ -393,7 +397,7 @@ TP_API tp_error tp_field(const tp_map *map, tp_scratch *scratch, const tp_field_
                          tp_field_result *result);
 
 typedef struct tp_verify_options {
-    const tp_point *path;
+    const tp_point *path; /* at least one position, the start first */
     uint32_t path_count;
     tp_movement movement;
     int32_t max_steps;
@@ -422,9 +426,9 @@ typedef enum tp_sight_mode { TP_SIGHT_SUPERCOVER, TP_SIGHT_FAIR, TP_SIGHT_BRESEN
 typedef enum tp_stopped_by { TP_STOPPED_BY_OPAQUE, TP_STOPPED_BY_SOLID } tp_stopped_by;
 
 typedef struct tp_sight {
-    tp_sight_mode mode;
-    tp_stopped_by stopped_by;
-    const tp_point *blocked;
+    tp_sight_mode mode;       /* how a line is drawn; supercover by default */
+    tp_stopped_by stopped_by; /* which tiles are walls; the opaque ones by default */
+    const tp_point *blocked;  /* tiles that are seen, and hide what is behind them */
     uint32_t blocked_count;
     uint64_t reserved[2];
 } tp_sight;
@@ -432,7 +436,7 @@ typedef struct tp_sight {
 typedef struct tp_los_options {
     tp_point from, to;
     tp_sight sight;
-    bool list; /* false by default */
+    bool list; /* give the line's tiles; false by default */
     int32_t max_steps;
     uint64_t reserved[4];
 } tp_los_options;
@@ -471,19 +475,19 @@ typedef enum tp_facing {
 /* All zeroes are an observer's defaults. */
 typedef struct tp_observer {
     tp_point from;
-    int32_t radius;
+    int32_t radius; /* in tiles */
     tp_range shape;
-    tp_facing facing;
+    tp_facing facing; /* for a cone */
     uint32_t reserved[3];
 } tp_observer;
 
 typedef struct tp_fov_options {
-    tp_observer observer; /* the only one when `observer_count` is 0 */
-    const tp_observer *observers;
+    tp_observer observer;         /* the only one when `observer_count` is 0 */
+    const tp_observer *observers; /* the answer is all that any of them sees */
     uint32_t observer_count;
     tp_sight sight;
-    bool walls;
-    bool list; /* true by default */
+    bool walls; /* list the walls that border the view too */
+    bool list;  /* true by default; false only counts */
     int32_t max_steps;
     uint64_t reserved[4];
 } tp_fov_options;
@@ -498,7 +502,7 @@ TP_API tp_error tp_fov(const tp_map *map, tp_scratch *scratch, const tp_fov_opti
 
 typedef struct tp_overlap_options {
     tp_box box;
-    bool list; /* true by default */
+    bool list; /* true by default; false only counts */
     int32_t max_steps;
     uint64_t reserved[4];
 } tp_overlap_options;

@@ -11,11 +11,9 @@ const tp_chunk tp_rock_chunk = {
     .solid = {ALL_8, ALL_8, ALL_8, ALL_8, ALL_8, ALL_8, ALL_8, ALL_8},
 };
 
-enum { PLANE_BYTES = TP_CHUNK * sizeof(uint64_t) };
-
 void tp_draft_begin(tp_draft *draft, const tp_chunk *from) {
-    memcpy(draft->solid, from->solid, PLANE_BYTES);
-    memcpy(draft->opaque, from->opaque, PLANE_BYTES);
+    memcpy(draft->solid, from->solid, TP_PLANE_BYTES);
+    memcpy(draft->opaque, from->opaque, TP_PLANE_BYTES);
     draft->costs = tp_shared_retain(from->costs);
     draft->owns_costs = false;
 }
@@ -41,13 +39,16 @@ bool tp_draft_own_costs(tp_draft *draft, const tp_allocator *allocator) {
 
 /* Costs that are all 1 are dropped, so that equal content always takes the same form. */
 static void settle_costs(tp_draft *draft, const tp_allocator *allocator) {
+    uint8_t lowest = TP_LIMIT_COST;
     uint8_t highest = 1;
     for (int y = 0; y < TP_CHUNK; y++) {
         for (int x = 0; x < TP_CHUNK; x++) {
             uint8_t cost = draft->costs->tiles[y][x];
+            lowest = cost < lowest ? cost : lowest;
             highest = cost > highest ? cost : highest;
         }
     }
+    draft->costs->lowest = lowest;
     draft->costs->highest = highest;
     draft->owns_costs = false;
     if (highest == 1) {
@@ -58,8 +59,8 @@ static void settle_costs(tp_draft *draft, const tp_allocator *allocator) {
 
 static bool has_content(const tp_chunk *chunk, const uint64_t *solid, const uint64_t *opaque,
                         const tp_costs *costs) {
-    return memcmp(chunk->solid, solid, PLANE_BYTES) == 0 &&
-           memcmp(chunk->opaque, opaque, PLANE_BYTES) == 0 &&
+    return memcmp(chunk->solid, solid, TP_PLANE_BYTES) == 0 &&
+           memcmp(chunk->opaque, opaque, TP_PLANE_BYTES) == 0 &&
            (chunk->costs == costs ||
             (chunk->costs && costs &&
              memcmp(chunk->costs->tiles, costs->tiles, sizeof costs->tiles) == 0));
@@ -72,14 +73,15 @@ tp_chunk *tp_draft_freeze(tp_draft *draft, const tp_allocator *allocator, tp_chu
     if (likely && has_content(likely, draft->solid, draft->opaque, draft->costs)) {
         return tp_shared_retain(likely);
     }
-    bool own_opaque = memcmp(draft->solid, draft->opaque, PLANE_BYTES) != 0;
-    tp_chunk *chunk = tp_shared_create(allocator, sizeof *chunk + (own_opaque ? PLANE_BYTES : 0));
+    bool own_opaque = memcmp(draft->solid, draft->opaque, TP_PLANE_BYTES) != 0;
+    tp_chunk *chunk =
+        tp_shared_create(allocator, sizeof *chunk + (own_opaque ? TP_PLANE_BYTES : 0));
     if (!chunk) {
         return NULL;
     }
-    memcpy(chunk->solid, draft->solid, PLANE_BYTES);
+    memcpy(chunk->solid, draft->solid, TP_PLANE_BYTES);
     chunk->opaque =
-        own_opaque ? memcpy(chunk->own_opaque, draft->opaque, PLANE_BYTES) : chunk->solid;
+        own_opaque ? memcpy(chunk->own_opaque, draft->opaque, TP_PLANE_BYTES) : chunk->solid;
     chunk->costs = tp_shared_retain(draft->costs);
     return chunk;
 }

@@ -5,12 +5,12 @@
 /* These decide which dead ends are found, so changing them needs a new TP_ENGINE. */
 enum { MOST_RAYS = 2048, LONGEST_CHAIN = 32 };
 
-typedef struct survey {
+typedef struct dead_end_search {
     const tp_jump_lanes *index;
     tp_dead_ends *dead;
     uint64_t seen[2][2][TP_CHUNK];
     int32_t rays_left;
-} survey;
+} dead_end_search;
 
 typedef struct way {
     int32_t axis, backwards;
@@ -22,7 +22,7 @@ static tp_point step(tp_point at, way ahead, int32_t count) {
 }
 
 /* The position may be one outside the chunk. */
-static bool is_open(const survey *work, tp_point at) {
+static bool is_open(const dead_end_search *work, tp_point at) {
     const tp_window *window = &work->index->ground.window;
     return at.x & ~63 ? tp_has_bit(window->sides[at.y + 1], at.x > 0)
                       : tp_has_bit(window->open[at.y + 1], at.x);
@@ -36,9 +36,9 @@ static int32_t place_in_lane(tp_point at, way ahead) {
     return (ahead.axis ? at.y : at.x) ^ (ahead.backwards ? 63 : 0);
 }
 
-static bool jump_dies(survey *work, tp_point at, way ahead, int32_t chain);
+static bool jump_dies(dead_end_search *work, tp_point at, way ahead, int32_t chain);
 
-static inline bool ray_dies(survey *work, tp_point from, way ahead, int32_t chain) {
+static inline bool ray_dies(dead_end_search *work, tp_point from, way ahead, int32_t chain) {
     if (--work->rays_left < 0) {
         return false;
     }
@@ -54,7 +54,7 @@ static inline bool ray_dies(survey *work, tp_point from, way ahead, int32_t chai
 }
 
 /* The ray to one side of a jump point, and the diagonal between that and the way ahead. */
-static bool turn_dies(survey *work, tp_point at, way ahead, way aside, int32_t chain) {
+static bool turn_dies(dead_end_search *work, tp_point at, way ahead, way aside, int32_t chain) {
     tp_point beside = step(at, aside, 1);
     if (!is_open(work, beside) || is_open(work, step(beside, ahead, -1))) {
         return true;
@@ -73,7 +73,7 @@ static bool turn_dies(survey *work, tp_point at, way ahead, way aside, int32_t c
     return false;
 }
 
-static bool jump_dies(survey *work, tp_point at, way ahead, int32_t chain) {
+static bool jump_dies(dead_end_search *work, tp_point at, way ahead, int32_t chain) {
     int32_t lane = lane_of(at, ahead);
     uint64_t bit = tp_bit(place_in_lane(at, ahead));
     uint64_t *seen = &work->seen[ahead.axis][ahead.backwards][lane];
@@ -89,7 +89,7 @@ static bool jump_dies(survey *work, tp_point at, way ahead, int32_t chain) {
     return *dead & bit;
 }
 
-static void survey_lanes(survey *work, way ahead) {
+static void search_lanes(dead_end_search *work, way ahead) {
     for (int32_t lane = 0; lane < TP_CHUNK && work->rays_left > 0; lane++) {
         uint64_t jumps = work->index->lanes[ahead.axis][ahead.backwards][lane].jumps;
         for (; jumps; jumps &= jumps - 1) {
@@ -110,8 +110,8 @@ void tp_find_dead_ends(tp_dead_ends *dead, const tp_jump_lanes *index) {
     if (marked) {
         return;
     }
-    survey work = {.index = index, .dead = dead, .rays_left = MOST_RAYS};
+    dead_end_search work = {.index = index, .dead = dead, .rays_left = MOST_RAYS};
     for (int32_t direction = 0; direction < 4; direction++) {
-        survey_lanes(&work, (way){direction >> 1, direction & 1});
+        search_lanes(&work, (way){direction >> 1, direction & 1});
     }
 }

@@ -45,7 +45,7 @@ static bool valid_edit(const tp_edit *edit) {
            tp_within(edit->solid, TP_PAINT_KEEP, TP_PAINT_SET) &&
            tp_within(edit->opaque, TP_PAINT_KEEP, TP_PAINT_SET) &&
            tp_within(edit->cost, 0, TP_LIMIT_COST) && paints == (edit->op == TP_EDIT_PAINT) &&
-           valid_shape(edit);
+           valid_shape(edit) && TP_UNUSED(edit->reserved);
 }
 
 uint32_t tp_edit_area(const tp_map *map, const tp_edit *edit) {

@@ -1,5 +1,6 @@
 #include "lib/map/jumps.h"
 
+#include "lib/base/tuned.h"
 #include "lib/map/dead_ends.h"
 
 /* A window's rows, each with copies that put a position's neighbours at its own bit. */
@@ -20,7 +21,7 @@ static void frame_ground(frame *rows, const tp_jump_ground *ground, bool mirrore
     }
     for (int y = 0; y < TP_CHUNK; y++) {
         uint64_t marked = ground->marked[y];
-        rows->marked[y] = mirrored && marked ? tp_reverse_bits(marked) : marked;
+        rows->marked[y] = mirrored ? tp_reverse_bits(marked) : marked;
     }
 }
 
@@ -44,25 +45,31 @@ static void build_rows(tp_lane lanes[TP_CHUNK], const frame *rows, bool cutting)
     }
 }
 
-static void build_columns(tp_lane lanes[2][TP_CHUNK], const frame *rows, bool cutting) {
-    uint64_t open[TP_CHUNK];
-    uint64_t down[TP_CHUNK];
-    uint64_t up[TP_CHUNK];
-    for (int y = 0; y < TP_CHUNK; y++) {
-        const uint64_t *left = &rows->behind[y];
-        const uint64_t *right = &rows->ahead[y];
-        open[y] = rows->middle[y + 1];
-        down[y] = open[y] & (rows->marked[y] | turns(left[0], left[1], left[2], cutting) |
-                             turns(right[0], right[1], right[2], cutting));
-        up[y ^ 63] = open[y] & (rows->marked[y] | turns(left[2], left[1], left[0], cutting) |
-                                turns(right[2], right[1], right[0], cutting));
+/* A column is a row of the transposed ground. */
+static void transpose_ground(tp_jump_ground *to, const tp_jump_ground *from) {
+    const tp_window *window = &from->window;
+    uint64_t left = 0;
+    uint64_t right = 0;
+    uint64_t any_marked = 0;
+    for (uint64_t i = 0; i < TP_CHUNK; i++) {
+        left |= (uint64_t)(window->sides[i + 1] & 1) << i;
+        right |= (uint64_t)(window->sides[i + 1] >> 1) << i;
+        any_marked |= from->marked[i];
     }
-    tp_transpose(open);
-    tp_transpose(down);
-    tp_transpose(up);
-    for (int x = 0; x < TP_CHUNK; x++) {
-        lanes[0][x] = (tp_lane){~open[x] | down[x], down[x]};
-        lanes[1][x] = (tp_lane){~tp_reverse_bits(open[x]) | up[x], up[x]};
+    *to = *from;
+    tp_transpose(&to->window.open[1]);
+    to->window.open[0] = left;
+    to->window.open[TP_WINDOW - 1] = right;
+    for (uint64_t x = 0; x < TP_CHUNK; x++) {
+        to->window.sides[x + 1] =
+            (uint8_t)((window->open[0] >> x & 1) | (window->open[TP_WINDOW - 1] >> x & 1) << 1);
+    }
+    uint8_t above = window->sides[0];
+    uint8_t below = window->sides[TP_WINDOW - 1];
+    to->window.sides[0] = (uint8_t)((above & 1) | (below & 1) << 1);
+    to->window.sides[TP_WINDOW - 1] = (uint8_t)(above >> 1 | (below & 2));
+    if (any_marked) {
+        tp_transpose(to->marked);
     }
 }
 
@@ -84,10 +91,10 @@ static void build_slides(uint64_t slides[TP_CHUNK], const frame *rows, int step_
 
 static void build_gates(tp_jump_lanes *index, int axis, int backwards) {
     tp_gate gate = {0, 0};
-    for (int i = TP_CHUNK - 1; i >= 0; i--) {
+    for (uint64_t i = 0; i < TP_CHUNK; i++) {
         tp_lane lane = index->lanes[axis][backwards][i];
-        gate.jumps = gate.jumps * 2 + ((lane.jumps & (0 - lane.stops) & lane.stops) != 0);
-        gate.clear = gate.clear * 2 + (lane.stops == 0);
+        gate.jumps |= (uint64_t)((lane.jumps & (0 - lane.stops) & lane.stops) != 0) << i;
+        gate.clear |= (uint64_t)(lane.stops == 0) << i;
     }
     int heading = backwards << axis;
     index->gates[heading][axis] = gate;
@@ -95,19 +102,29 @@ static void build_gates(tp_jump_lanes *index, int axis, int backwards) {
         (tp_gate){tp_reverse_bits(gate.jumps), tp_reverse_bits(gate.clear)};
 }
 
-void tp_jump_lanes_build(tp_jump_lanes *lanes, tp_slides *slides, tp_diagonal diagonal) {
+static void build_lanes(tp_jump_lanes *lanes, tp_slides *slides, tp_diagonal diagonal) {
     frame rows;
+    tp_jump_ground transposed;
+    transpose_ground(&transposed, &lanes->ground);
     for (int backwards = 0; backwards < 2; backwards++) {
+        frame_ground(&rows, &transposed, backwards);
+        build_rows(lanes->lanes[1][backwards], &rows, cuts_corners(diagonal));
         frame_ground(&rows, &lanes->ground, backwards);
         build_rows(lanes->lanes[0][backwards], &rows, cuts_corners(diagonal));
-        if (!backwards) {
-            build_columns(lanes->lanes[1], &rows, cuts_corners(diagonal));
-        }
         build_slides(slides->rows[backwards], &rows, 1, diagonal);
         build_slides(slides->rows[backwards | 2], &rows, -1, diagonal);
         build_gates(lanes, 0, backwards);
         build_gates(lanes, 1, backwards);
     }
+}
+
+TP_TUNED_WHOLE static void build_lanes_tuned(tp_jump_lanes *lanes, tp_slides *slides,
+                                             tp_diagonal diagonal) {
+    build_lanes(lanes, slides, diagonal);
+}
+
+void tp_jump_lanes_build(tp_jump_lanes *lanes, tp_slides *slides, tp_diagonal diagonal) {
+    (TP_RUN_TUNED ? build_lanes_tuned : build_lanes)(lanes, slides, diagonal);
 }
 
 /* Turns a word a lane into a word a diagonal, in the order of the fans. */
@@ -151,11 +168,28 @@ static void build_fan_rays(tp_jump_index *index, const tp_dead_ends *dead, int a
     }
 }
 
-void tp_jump_index_build(tp_jump_index *index) {
+/* The jump points that are not dead ends, counted once for each direction. A rough position takes
+ * longer to expand, so counts more. */
+static int32_t measure_density(const tp_jump_lanes *index, const tp_dead_ends *dead) {
+    enum { ROUGH_WEIGHT = 8 };
+    _Static_assert((4 + ROUGH_WEIGHT) * TP_CHUNK_TILES <= UINT16_MAX, "a node keeps it in 16 bits");
+    int32_t density = 0;
+    for (int i = 0; i < TP_CHUNK; i++) {
+        density += ROUGH_WEIGHT * tp_count_bits(index->ground.marked[i]);
+        for (int way = 0; way < 4; way++) {
+            density += tp_count_bits(index->lanes[way / 2][way % 2][i].jumps &
+                                     ~dead->lanes[way / 2][way % 2][i]);
+        }
+    }
+    return density;
+}
+
+static void build_index(tp_jump_index *index) {
     tp_slides slides;
     tp_jump_lanes_build(&index->lanes, &slides, TP_DIAGONAL_STRICT);
     tp_dead_ends dead;
     tp_find_dead_ends(&dead, &index->lanes);
+    index->density = measure_density(&index->lanes, &dead);
     for (int heading = 0; heading < 4; heading++) {
         uint64_t sliding[TP_CHUNK];
         gather_diagonals(sliding, slides.rows[heading], 0, heading);
@@ -164,4 +198,12 @@ void tp_jump_index_build(tp_jump_index *index) {
         }
         build_fan_rays(index, &dead, heading >> 1, heading & 1);
     }
+}
+
+TP_TUNED_WHOLE static void build_index_tuned(tp_jump_index *index) {
+    build_index(index);
+}
+
+void tp_jump_index_build(tp_jump_index *index) {
+    (TP_RUN_TUNED ? build_index_tuned : build_index)(index);
 }

@@ -48,6 +48,7 @@ typedef struct tp_fan {
 /* What a map keeps for each chunk: the index for a unit of size 1 and strict diagonals. */
 typedef struct tp_jump_index {
     tp_shared shared;
+    int32_t density; /* a measure of how many nodes a search makes here */
     tp_jump_lanes lanes;
     tp_fan fans[4][TP_CHUNK]; /* by heading, and mirrored x less mirrored y, modulo 64 */
 } tp_jump_index;

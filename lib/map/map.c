@@ -22,7 +22,7 @@ static bool valid_options(const tp_map_options *options) {
         !valid_axis(options->height, options->tile_size, options->origin.y)) {
         return false;
     }
-    bool valid = options->fill <= HIGHEST_TILE;
+    bool valid = options->fill <= HIGHEST_TILE && TP_UNUSED(options->reserved);
     for (int32_t i = 0; options->tiles && i < options->width * options->height; i++) {
         valid &= options->tiles[i] <= HIGHEST_TILE;
     }

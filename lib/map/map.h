@@ -10,13 +10,19 @@
 #define TP_CHUNK 64
 #define TP_CHUNK_SHIFT 6
 #define TP_CHUNK_TILES 4096
+#define TP_PLANE_BYTES (TP_CHUNK * sizeof(uint64_t)) /* a bit for each tile of a chunk */
 #define TP_MAX_CHUNKS_ACROSS (TP_LIMIT_SIDE / TP_CHUNK)
 
 typedef struct tp_costs {
     tp_shared shared;
-    uint8_t highest;
+    uint8_t lowest, highest;
     uint8_t tiles[TP_CHUNK][TP_CHUNK];
+    uint8_t overhang[32]; /* so that a copy of this many bytes may start at any tile */
 } tp_costs;
+
+static inline const uint8_t *tp_costs_from(const tp_costs *costs, int32_t x, int32_t y) {
+    return (const uint8_t *)costs + offsetof(tp_costs, tiles) + y * TP_CHUNK + x;
+}
 
 /* A chunk's content, a word a row. Tiles past the map's edge are solid and opaque, with cost 1. */
 typedef struct tp_chunk {
@@ -29,6 +35,9 @@ typedef struct tp_chunk {
 
 typedef struct tp_node {
     tp_shared shared;
+    uint8_t lowest_cost; /* of any open tile; TP_LIMIT_COST if there is none */
+    bool even;           /* at level 0: as its window says */
+    uint16_t density;    /* the highest of any jump index in it */
     struct tp_regions *regions;
     union {
         struct tp_node *children[4]; /* left to right, then down; NULL outside the map */
@@ -44,8 +53,7 @@ struct tp_map {
     tp_allocator allocator;
     tp_map_facts facts;
     int32_t chunks_wide, chunks_high;
-    int32_t levels;        /* the root's level: it spans 2^levels chunks each way */
-    int32_t costly_chunks; /* how many have `costs` */
+    int32_t levels; /* the root's level: it spans 2^levels chunks each way */
     tp_node *root;
 };
 
@@ -90,6 +98,11 @@ static inline const tp_node *tp_map_leaf(const tp_map *map, int32_t chunk_x, int
 static inline const tp_chunk *tp_map_chunk(const tp_map *map, int32_t chunk_x, int32_t chunk_y) {
     return tp_map_has_chunk(map, chunk_x, chunk_y) ? tp_map_leaf(map, chunk_x, chunk_y)->chunk
                                                    : &tp_rock_chunk;
+}
+
+static inline bool tp_map_is_solid(const tp_map *map, tp_point tile) {
+    const tp_chunk *chunk = tp_map_chunk(map, tile.x >> TP_CHUNK_SHIFT, tile.y >> TP_CHUNK_SHIFT);
+    return tp_has_bit(chunk->solid[tile.y & 63], tile.x);
 }
 
 /* These two take map coordinates as well as the chunk's own. */

@@ -19,7 +19,6 @@ tp_revision *tp_revision_begin(const tp_map *like, const tp_map *base) {
     map->chunks_wide = like->chunks_wide;
     map->chunks_high = like->chunks_high;
     map->levels = like->levels;
-    map->costly_chunks = like->costly_chunks;
     map->root = NULL;
     memset(revision, 0, offsetof(tp_revision, chunks));
     revision->map = map;
@@ -36,8 +35,6 @@ static const tp_chunk *chunk_at(const tp_revision *revision, int32_t chunk_x, in
 }
 
 void tp_revision_set(tp_revision *revision, int32_t chunk_x, int32_t chunk_y, tp_chunk *chunk) {
-    revision->map->costly_chunks +=
-        (chunk->costs != NULL) - (chunk_at(revision, chunk_x, chunk_y)->costs != NULL);
     revision->chunks[chunk_y][chunk_x] = chunk;
     revision->replaced[chunk_y] |= tp_bit(chunk_x);
     revision->last_set = chunk;
@@ -54,7 +51,7 @@ void tp_revision_touch(tp_revision *revision, int32_t chunk_x, int32_t y, uint64
     revision->reindexed[tp_min(y + 1, TP_LIMIT_SIDE - 1) >> TP_CHUNK_SHIFT] |= chunks;
 }
 
-static void survey(const tp_revision *revision, tp_square square, tp_jump_ground *ground) {
+static void read_ground(const tp_revision *revision, tp_square square, tp_jump_ground *ground) {
     tp_surroundings around;
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
@@ -66,16 +63,18 @@ static void survey(const tp_revision *revision, tp_square square, tp_jump_ground
     }
     tp_window_build(&ground->window, &around, 1);
     memset(ground->marked, 0, sizeof ground->marked);
-    if (tp_surroundings_have_costs(&around)) {
+    if (!ground->window.even) {
         tp_cost_window costs;
         tp_cost_window_build(&costs, &around, 1);
+        /* Edits farther into a neighbour do not index this chunk again, so must not count. */
+        ground->window.even = tp_cost_window_is_even(&costs);
         tp_find_rough(ground->marked, &ground->window, &costs);
     }
 }
 
 static tp_jump_index *index_chunk(tp_revision *revision, tp_square square) {
     tp_jump_ground ground;
-    survey(revision, square, &ground);
+    read_ground(revision, square, &ground);
     for (int i = 0; i < TP_RECENT_INDEXES && revision->recent[i]; i++) {
         if (memcmp(&revision->recent[i]->lanes.ground, &ground, sizeof ground) == 0) {
             return tp_shared_retain(revision->recent[i]);
@@ -90,6 +89,22 @@ static tp_jump_index *index_chunk(tp_revision *revision, tp_square square) {
     return index;
 }
 
+static void summarise_costs(tp_node *leaf) {
+    const tp_jump_ground *ground = &leaf->jumps->lanes.ground;
+    int32_t lowest = TP_LIMIT_COST;
+    for (int32_t y = 0; y < TP_CHUNK; y++) {
+        /* Along a run of open tiles, the cost changes only at a rough one. */
+        uint64_t open = ground->window.open[y + 1];
+        for (uint64_t tiles = (open & ~(open << 1)) | ground->marked[y]; tiles && lowest > 1;
+             tiles &= tiles - 1) {
+            lowest = tp_min(lowest, tp_chunk_cost(leaf->chunk, tp_lowest_bit(tiles), y));
+        }
+    }
+    leaf->lowest_cost = (uint8_t)lowest;
+    leaf->density = (uint16_t)leaf->jumps->density;
+    leaf->even = ground->window.even;
+}
+
 static bool fill_leaf(tp_revision *revision, tp_square square, tp_node *leaf, const tp_node *old) {
     bool replaced = !old || tp_has_bit(revision->replaced[square.chunk_y], square.chunk_x);
     tp_chunk *chunk = replaced ? revision->chunks[square.chunk_y][square.chunk_x] : old->chunk;
@@ -100,6 +115,9 @@ static bool fill_leaf(tp_revision *revision, tp_square square, tp_node *leaf, co
                       : tp_shared_retain(old->jumps);
     leaf->regions = same_walls ? tp_shared_retain(old->regions)
                                : tp_regions_of_chunk(revision->map, square, leaf->chunk);
+    if (leaf->jumps) {
+        summarise_costs(leaf);
+    }
     return leaf->jumps && leaf->regions;
 }
 
@@ -118,6 +136,8 @@ static bool fill_branch(tp_revision *revision, tp_square square, tp_node *node,
             return false;
         }
         node->children[i] = child;
+        node->density = (uint16_t)tp_max(node->density, child->density);
+        node->lowest_cost = (uint8_t)tp_min(node->lowest_cost, child->lowest_cost);
         same_perimeters =
             same_perimeters && tp_regions_same_perimeter(child->regions, old->children[i]->regions);
     }
@@ -143,6 +163,8 @@ static tp_node *revise(tp_revision *revision, tp_square square, tp_node *old) {
     if (!node) {
         return NULL;
     }
+    node->lowest_cost = TP_LIMIT_COST;
+    node->density = 0;
     node->regions = NULL;
     memset(node->children, 0, sizeof node->children);
     if (!(square.level ? fill_branch : fill_leaf)(revision, square, node, old)) {

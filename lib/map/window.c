@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "lib/base/tuned.h"
+
 /* The rows of tiles that the largest unit can cover from a window's positions. */
 enum { TILE_ROWS = TP_WINDOW + TP_LIMIT_UNIT_SIZE - 1 };
 
@@ -10,17 +12,22 @@ static int32_t next_reach(int32_t covered, int32_t unit_size) {
     return tp_min(covered, unit_size - covered);
 }
 
-void tp_window_build(tp_window *window, const tp_surroundings *around, int32_t unit_size) {
+static void read_rows(uint64_t *restrict low, uint64_t *restrict high,
+                      const uint64_t *const band[3], int32_t first, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        low[i] = band[0][first + i] >> 63 | band[1][first + i] << 1;
+        high[i] = band[1][first + i] >> 63 | band[2][first + i] << 1;
+    }
+}
+
+static void build_window(tp_window *window, const tp_surroundings *around, int32_t unit_size) {
     /* Closed tiles from one left of the chunk: 64 in `low`, and those after in `high`. */
     uint64_t low[TILE_ROWS] = {0};
     uint64_t high[TILE_ROWS] = {0};
     int32_t rows = TP_WINDOW + unit_size - 1;
-    for (int32_t row = 0; row < rows; row++) {
-        const uint64_t *const *band = around->closed[(row + 63) >> TP_CHUNK_SHIFT];
-        int32_t y = (row + 63) & 63;
-        low[row] = band[0][y] >> 63 | band[1][y] << 1;
-        high[row] = band[1][y] >> 63 | band[2][y] << 1;
-    }
+    read_rows(low, high, around->closed[0], TP_CHUNK - 1, 1);
+    read_rows(&low[1], &high[1], around->closed[1], 0, TP_CHUNK);
+    read_rows(&low[1 + TP_CHUNK], &high[1 + TP_CHUNK], around->closed[2], 0, unit_size);
     for (int32_t covered = 1; covered < unit_size; covered *= 2) {
         int32_t reach = next_reach(covered, unit_size);
         rows -= reach;
@@ -36,14 +43,19 @@ void tp_window_build(tp_window *window, const tp_surroundings *around, int32_t u
         window->open[row] = ~(low[row] >> 1 | high[row] << 63);
         window->sides[row] = (uint8_t)((~low[row] & 1) | (~high[row] & 2));
     }
+    window->even = true;
+    for (int i = 0; i < 9; i++) {
+        window->even &= around->costs[i / 3][i % 3] == NULL;
+    }
 }
 
-bool tp_surroundings_have_costs(const tp_surroundings *around) {
-    bool any = false;
-    for (int i = 0; i < 9; i++) {
-        any |= around->costs[i / 3][i % 3] != NULL;
-    }
-    return any;
+TP_TUNED_WHOLE static void build_window_tuned(tp_window *window, const tp_surroundings *around,
+                                              int32_t unit_size) {
+    build_window(window, around, unit_size);
+}
+
+void tp_window_build(tp_window *window, const tp_surroundings *around, int32_t unit_size) {
+    (TP_RUN_TUNED ? build_window_tuned : build_window)(window, around, unit_size);
 }
 
 TP_INLINE void copy_costs(uint8_t *to, const tp_costs *from, int32_t x, int32_t y, size_t count) {
@@ -86,6 +98,15 @@ void tp_cost_window_build(tp_cost_window *window, const tp_surroundings *around,
         take_higher(tiles, across, reach * TP_COST_STRIDE, rows * TP_COST_STRIDE);
     }
     memcpy(window->costs, tiles, sizeof window->costs);
+}
+
+bool tp_cost_window_is_even(const tp_cost_window *window) {
+    bool even = true;
+    for (int32_t row = 0; even && row < TP_WINDOW; row++) {
+        const uint8_t *costs = window->costs[row];
+        even = costs[0] == 1 && memcmp(costs, costs + 1, TP_WINDOW - 1) == 0;
+    }
+    return even;
 }
 
 /* Bit x is set where the two runs of 64 costs differ. */

@@ -9,7 +9,8 @@
 /* Both arrays begin with the row above the chunk. */
 typedef struct tp_window {
     uint64_t open[TP_WINDOW];
-    uint8_t sides[TP_WINDOW + 6]; /* bit 0: the position left of the row is open; bit 1: right */
+    uint8_t sides[TP_WINDOW + 5]; /* bit 0: the position left of the row is open; bit 1: right */
+    bool even;                    /* every position, open or not, is known to cost 1 */
 } tp_window;
 
 /* A chunk in the middle of its eight neighbours, by row and column. */
@@ -26,11 +27,17 @@ typedef struct tp_cost_window {
 
 void tp_window_build(tp_window *window, const tp_surroundings *around, int32_t unit_size);
 
-bool tp_surroundings_have_costs(const tp_surroundings *around);
 void tp_cost_window_build(tp_cost_window *window, const tp_surroundings *around, int32_t unit_size);
+
+bool tp_cost_window_is_even(const tp_cost_window *window);
 
 /* Marks the *rough* positions: the open ones with an open neighbour of another cost. */
 void tp_find_rough(uint64_t rough[TP_CHUNK], const tp_window *window, const tp_cost_window *costs);
+
+/* For a position of the chunk, in map coordinates or its own. */
+static inline bool tp_window_open(const tp_window *window, tp_point at) {
+    return tp_has_bit(window->open[(at.y & 63) + 1], at.x);
+}
 
 /* The openness of the 3 x 3 positions around one, in reading order from bit 0. */
 TP_INLINE uint32_t tp_window_around(const tp_window *window, int32_t x, int32_t y) {

@@ -1,5 +1,6 @@
 /* astar, dijkstra and greedy, in exactly the order of rules.md. */
 #include "lib/search/frontier.h"
+#include "lib/search/marks.h"
 #include "lib/search/relax.h"
 #include "lib/search/search.h"
 
@@ -15,7 +16,9 @@ typedef struct best_first {
     bool rising;                 /* no move lowers f */
 } best_first;
 
-/* g fits 32 bits, since the budget bounds the number of moves. */
+_Static_assert((uint64_t)TP_LIMIT_STEPS *TP_DEAREST_MOVE <= UINT32_MAX,
+               "g fits an item's 32 bits, since the budget bounds the number of moves");
+
 TP_INLINE uint64_t item_for(const best_first *run, tp_point at, uint64_t g) {
     return (uint64_t)(((uint32_t)g ^ run->tie_flip) & run->tie_mask) << TP_PLACE_BITS |
            tp_place(at);
@@ -27,9 +30,9 @@ TP_INLINE bool is_open(const void *context, uint64_t item) {
 }
 
 static void expand(best_first *run, tp_point at, uint64_t g) {
-    const tp_terrain *terrain = &run->search->terrain;
-    uint32_t moves = tp_allowed_moves(tp_terrain_around(terrain, at), terrain->diagonal);
-    moves &= tp_improvable(&run->cells, at, tp_open_value(g, TP_BACK_MASK));
+    const tp_model *model = &run->search->model;
+    tp_exits exits = tp_model_exits(model, at);
+    uint32_t moves = exits.moves & tp_improvable(&run->cells, at, tp_open_value(g, TP_BACK_MASK));
     for (; moves; moves &= moves - 1) {
         int32_t move = tp_lowest_bit(moves);
         tp_point to = tp_offset(at, tp_moves[move]);
@@ -38,7 +41,7 @@ static void expand(best_first *run, tp_point at, uint64_t g) {
         if (old < TP_NO_VALUE && !(old & TP_STILL_OPEN)) {
             continue;
         }
-        uint64_t new_g = g + (uint64_t)(tp_move_cost(move) * tp_terrain_cost(terrain, to));
+        uint64_t new_g = g + (uint64_t)tp_model_move_cost(model, exits, move, to);
         if (new_g >= old >> TP_G_SHIFT) {
             continue;
         }
@@ -81,7 +84,7 @@ static tp_status take_steps(best_first *run) {
         search->result->steps++;
         *cell ^= TP_STILL_OPEN;
         report_taken(run, at, g);
-        if (tp_terrain_is_marked(&search->terrain, at)) {
+        if (tp_is_marked(&search->model, TP_MARK_SEEN, at)) {
             tp_route_from_cells(search, &run->cells, at);
             return TP_STATUS_FOUND;
         }
@@ -95,21 +98,19 @@ static tp_status take_steps(best_first *run) {
     return TP_STATUS_UNREACHABLE;
 }
 
-static tp_heuristic heuristic_of(const tp_path_options *options) {
+static tp_heuristic heuristic_of(const tp_search *search) {
+    const tp_path_options *options = search->options;
     if (options->algorithm == TP_ALGORITHM_DIJKSTRA) {
         return TP_HEURISTIC_ZERO;
     }
-    if (options->heuristic != TP_HEURISTIC_DEFAULT) {
-        return options->heuristic;
-    }
-    return options->movement.diagonal == TP_DIAGONAL_NEVER ? TP_HEURISTIC_MANHATTAN
-                                                           : TP_HEURISTIC_OCTILE;
+    return options->heuristic == TP_HEURISTIC_DEFAULT ? tp_model_metric(&search->model)
+                                                      : options->heuristic;
 }
 
 static void choose_key(best_first *run, const tp_path_options *options) {
     bool greedy = options->algorithm == TP_ALGORITHM_GREEDY;
     bool weighted = options->weight_percent != 100;
-    bool overestimates = heuristic_of(options) == TP_HEURISTIC_MANHATTAN &&
+    bool overestimates = heuristic_of(run->search) == TP_HEURISTIC_MANHATTAN &&
                          options->movement.diagonal != TP_DIAGONAL_NEVER;
     run->rising = !greedy && !weighted && !overestimates;
     run->g_weight = weighted ? 100 : !greedy;
@@ -120,8 +121,8 @@ static void choose_key(best_first *run, const tp_path_options *options) {
 
 static bool mark_goals(const tp_search *search) {
     for (uint32_t i = 0; i < search->goals.count; i++) {
-        if (tp_terrain_inside(&search->terrain, search->goals.points[i])) {
-            tp_terrain_mark_once(&search->terrain, search->goals.points[i]);
+        if (tp_model_inside(&search->model, search->goals.points[i])) {
+            tp_mark_once(&search->model, TP_MARK_SEEN, search->goals.points[i]);
         }
     }
     return tp_scratch_proceed(search->scratch, 0);
@@ -132,19 +133,18 @@ void tp_search_best_first(tp_search *search) {
     best_first run;
     run.search = search;
     choose_key(&run, options);
-    if (!tp_goals_begin(&run.guide, &search->terrain, TP_BUFFER_TARGETS, search->goals,
-                        heuristic_of(options))) {
+    if (!tp_goals_begin(&run.guide, &search->model, TP_BUFFER_TARGETS, search->goals,
+                        heuristic_of(search))) {
         return;
     }
     if (run.rising && run.guide.metric == TP_HEURISTIC_OCTILE && run.guide.count == 1 &&
-        !run.tie_mask && options->movement.diagonal == TP_DIAGONAL_STRICT &&
-        !search->terrain.has_costs && !options->trace && !options->partial) {
+        !run.tie_mask && !options->trace && !options->partial) {
         tp_search_plain_astar(search);
         return;
     }
     tp_point from = options->from;
     uint64_t f = (uint64_t)tp_goals_distance(&run.guide, from) * run.h_weight;
-    if (tp_cells_begin(&run.cells, search->scratch, search->terrain.map) &&
+    if (tp_cells_begin(&run.cells, search->scratch, search->model.map) &&
         tp_frontier_begin(&run.open, search->scratch, f) && tp_frontier_reserve(&run.open, 1) &&
         mark_goals(search)) {
         tp_cells_store(&run.cells, tp_cells_find(&run.cells, from),

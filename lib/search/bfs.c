@@ -1,5 +1,6 @@
 /* Breadth-first search over any set of moves. */
 #include "lib/search/cells.h"
+#include "lib/search/marks.h"
 #include "lib/search/search.h"
 
 enum { MOVE_WORK = 10, GOAL_WORK = 3 };
@@ -24,7 +25,7 @@ static bool list_goals(breadth_first *run) {
         if (!tp_cells_reserve(&run->goals, 1)) {
             return false;
         }
-        if (tp_terrain_inside(&search->terrain, goal)) {
+        if (tp_model_inside(&search->model, goal)) {
             tp_cells_store(&run->goals, tp_cells_find(&run->goals, goal), tp_cell_tag(goal) | i);
         }
     }
@@ -43,10 +44,9 @@ static bool reserve(breadth_first *run) {
 
 /* Queues the position if it is open and new. */
 static inline bool discover(breadth_first *run, tp_point at, uint32_t parent, int32_t g) {
-    const tp_terrain *terrain = &run->search->terrain;
-    if (!tp_terrain_inside(terrain, at) ||
-        !tp_has_bit(tp_terrain_window(terrain, at)->open[(at.y & 63) + 1], at.x) ||
-        !tp_terrain_mark_once(terrain, at)) {
+    const tp_model *model = &run->search->model;
+    if (!tp_model_inside(model, at) || !tp_window_open(tp_model_window(model, at), at) ||
+        !tp_mark_once(model, TP_MARK_SEEN, at)) {
         return false;
     }
     run->queue[run->count++] = (queued){tp_place(at), parent, g};
@@ -126,7 +126,7 @@ void tp_search_breadth_first(tp_search *search) {
     if (options->move_count) {
         run.moves = (tp_points){options->moves, options->move_count};
     }
-    if (tp_cells_begin(&run.goals, search->scratch, search->terrain.map) && list_goals(&run) &&
+    if (tp_cells_begin(&run.goals, search->scratch, search->model.map) && list_goals(&run) &&
         reserve(&run) && discover(&run, options->from, 0, 0)) {
         take_steps(&run);
     }

@@ -5,12 +5,13 @@
 #define TP_SEARCH_CELLS_H
 
 #include "lib/base/scratch.h"
-#include "lib/search/moves.h"
+#include "lib/movement/moves.h"
 
 /* A cell is a position's tag above a value of this many bits. `cell ^ tag` is the value if the cell
  * is that position's, and higher than any value if not, so one comparison says "new or better". */
 #define TP_VALUE_BITS 39
 #define TP_NO_VALUE ((uint64_t)1 << TP_VALUE_BITS)
+_Static_assert(TP_PLACE_BITS + 1 + TP_VALUE_BITS <= 64, "a cell holds a tag and a value");
 
 typedef struct tp_cells {
     tp_scratch *scratch;

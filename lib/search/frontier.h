@@ -6,17 +6,20 @@
 #ifndef TP_SEARCH_FRONTIER_H
 #define TP_SEARCH_FRONTIER_H
 
+#include "lib/movement/moves.h"
 #include "lib/search/buckets.h"
 #include "lib/search/heap.h"
 
 enum { TP_STACK_CAPACITY = 1024, TP_STACK_REACH = 24 };
 
+_Static_assert(TP_DEAREST_MOVE + 2 * TP_ORTHOGONAL_COST < TP_BUCKETS,
+               "one move, with what it adds to a heuristic, must stay within the buckets");
+
 typedef struct tp_frontier {
     tp_buckets later;
     tp_heap heap;
-    size_t
-        top; /* the lowest item's place. Below the items lie TP_STACK_REACH that nothing passes. */
-    uint64_t stack[TP_STACK_CAPACITY];
+    size_t top;                        /* the lowest item's place */
+    uint64_t stack[TP_STACK_CAPACITY]; /* the bottom TP_STACK_REACH are sentinels of UINT64_MAX */
 } tp_frontier;
 
 static inline bool tp_frontier_begin(tp_frontier *open, tp_scratch *scratch, uint64_t rank) {

@@ -33,15 +33,15 @@ static square *begin_square(const tp_goals *goals, uint32_t most) {
     return memset(square_at(goals, goals->words_used), 0, sizeof(square));
 }
 
-bool tp_goals_begin(tp_goals *goals, const tp_terrain *terrain, tp_buffer_id buffer,
-                    tp_points points, tp_heuristic metric) {
+bool tp_goals_begin(tp_goals *goals, const tp_model *model, tp_buffer_id buffer, tp_points points,
+                    tp_heuristic metric) {
     *goals = (tp_goals){.metric = metric,
                         .count = points.count,
                         .low = *points.points,
                         .high = *points.points,
-                        .scratch = terrain->scratch,
+                        .scratch = model->scratch,
                         .buffer = buffer,
-                        .root_shift = (TP_CHUNK_SHIFT + terrain->map->levels + 1) & ~1};
+                        .root_shift = (TP_CHUNK_SHIFT + model->map->levels + 1) & ~1};
     if (metric == TP_HEURISTIC_ZERO || (points.count == 1 && metric != TP_HEURISTIC_EUCLIDEAN)) {
         return true;
     }
@@ -151,11 +151,15 @@ TP_INLINE void sift(square *part, const square *whole, tp_point low, int32_t sid
     part->count = count;
 }
 
+static int32_t part_index(tp_point at, int32_t shift) {
+    return ((at.y >> shift) & 3) * 4 + ((at.x >> shift) & 3);
+}
+
 TP_INLINE int64_t look_up(tp_goals *goals, tp_point at, tp_heuristic metric) {
     size_t word = 0;
     for (int32_t shift = goals->root_shift - SPLIT_SHIFT;
          shift > 0 && square_at(goals, word)->count > FEW_GOALS; shift -= SPLIT_SHIFT) {
-        int32_t index = ((at.y >> shift) & 3) * 4 + ((at.x >> shift) & 3);
+        int32_t index = part_index(at, shift);
         if (!square_at(goals, word)->parts[index]) {
             square *part = begin_square(goals, square_at(goals, word)->count + CORNERS);
             if (!part) {
@@ -192,4 +196,18 @@ TP_TUNED static int32_t search_tuned(tp_goals *goals, tp_point at) {
 
 int32_t tp_goals_search(tp_goals *goals, tp_point at) {
     return TP_RUN_TUNED ? search_tuned(goals, at) : search(goals, at);
+}
+
+int32_t tp_goals_peek(const tp_goals *goals, tp_point at) {
+    if (goals->count == 1) {
+        return (int32_t)distance(at, goals->low, goals->metric);
+    }
+    const square *area = square_at(goals, 0);
+    for (int32_t shift = goals->root_shift - SPLIT_SHIFT;
+         shift > 0 && area->parts[part_index(at, shift)]; shift -= SPLIT_SHIFT) {
+        area = square_at(goals, area->parts[part_index(at, shift)]);
+    }
+    return (int32_t)(goals->metric == TP_HEURISTIC_OCTILE
+                         ? nearest(area, at, TP_HEURISTIC_OCTILE)
+                         : nearest(area, at, TP_HEURISTIC_MANHATTAN));
 }

@@ -2,8 +2,8 @@
 #ifndef TP_SEARCH_GOALS_H
 #define TP_SEARCH_GOALS_H
 
-#include "lib/search/moves.h"
-#include "lib/search/terrain.h"
+#include "lib/movement/model.h"
+#include "lib/movement/moves.h"
 
 typedef struct tp_goals {
     tp_heuristic metric; /* never the default */
@@ -17,8 +17,8 @@ typedef struct tp_goals {
 } tp_goals;
 
 /* There is at least one point, and they outlive `goals`. False without memory. */
-bool tp_goals_begin(tp_goals *goals, const tp_terrain *terrain, tp_buffer_id buffer,
-                    tp_points points, tp_heuristic metric);
+bool tp_goals_begin(tp_goals *goals, const tp_model *model, tp_buffer_id buffer, tp_points points,
+                    tp_heuristic metric);
 
 int32_t tp_goals_search(tp_goals *goals, tp_point at);
 
@@ -31,6 +31,9 @@ TP_INLINE int32_t tp_goals_distance(tp_goals *goals, tp_point at) {
     }
     return goals->metric == TP_HEURISTIC_ZERO ? 0 : tp_goals_search(goals, at);
 }
+
+/* The same, without growing the tree or counting work. For the octile and manhattan metrics. */
+int32_t tp_goals_peek(const tp_goals *goals, tp_point at);
 
 static inline uint32_t tp_goals_take_work(tp_goals *goals) {
     uint32_t looked_at = goals->looked_at;

@@ -50,17 +50,18 @@ static bool valid_options(const tp_path_options *options) {
     return tp_valid_tile(options->from) &&
            tp_valid_tiles(goals.points, goals.count, TP_LIMIT_GOALS) &&
            tp_valid_movement(&options->movement) && suits_algorithm(options) &&
-           tp_within(options->max_path, 1, TP_LIMIT_PATH) && tp_valid_budget(options->max_steps);
+           tp_within(options->max_path, 1, TP_LIMIT_PATH) && tp_valid_budget(options->max_steps) &&
+           TP_UNUSED(options->reserved);
 }
 
 /* The reason to give if no goal is reached. */
 static tp_reason judge_goals(const tp_search *search) {
     tp_reason reason = TP_REASON_GOAL_OUTSIDE;
     for (uint32_t i = 0; i < search->goals.count; i++) {
-        if (tp_terrain_open(&search->terrain, search->goals.points[i])) {
+        if (tp_model_open(&search->model, search->goals.points[i])) {
             return TP_REASON_NO_ROUTE;
         }
-        if (tp_terrain_inside(&search->terrain, search->goals.points[i])) {
+        if (tp_model_inside(&search->model, search->goals.points[i])) {
             reason = TP_REASON_GOAL_BLOCKED;
         }
     }
@@ -70,13 +71,13 @@ static tp_reason judge_goals(const tp_search *search) {
 static void answer(tp_search *search) {
     const tp_path_options *options = search->options;
     tp_path_result *result = search->result;
-    if (!tp_terrain_open(&search->terrain, options->from)) {
-        bool inside = tp_terrain_inside(&search->terrain, options->from);
+    if (!tp_model_open(&search->model, options->from)) {
+        bool inside = tp_model_inside(&search->model, options->from);
         result->reason = inside ? TP_REASON_START_BLOCKED : TP_REASON_START_OUTSIDE;
         return;
     }
     result->reason = judge_goals(search);
-    if (options->partial ? !tp_goals_begin(&search->nearness, &search->terrain, TP_BUFFER_GOALS,
+    if (options->partial ? !tp_goals_begin(&search->nearness, &search->model, TP_BUFFER_GOALS,
                                            search->goals, TP_HEURISTIC_OCTILE)
                          : result->reason != TP_REASON_NO_ROUTE) {
         return;
@@ -96,8 +97,8 @@ static void answer(tp_search *search) {
     }
 }
 
-tp_error tp_path(const tp_map *map, tp_scratch *scratch, const tp_path_options *options,
-                 tp_path_result *result) {
+tp_error tp_path_by(tp_method method, const tp_map *map, tp_scratch *scratch,
+                    const tp_path_options *options, tp_path_result *result) {
     if (!map || !scratch || !options || !result || !valid_options(options)) {
         return TP_ERROR_ARGUMENT;
     }
@@ -105,12 +106,18 @@ tp_error tp_path(const tp_map *map, tp_scratch *scratch, const tp_path_options *
     tp_search search = {.options = options,
                         .result = result,
                         .scratch = scratch,
+                        .method = method,
                         .goals = goals_of(options),
                         .closest = {.distance = INT32_MAX}};
     tp_scratch_spend(scratch, QUERY_WORK);
-    if (tp_terrain_begin(&search.terrain, map, scratch, &options->movement,
-                         (tp_points){&options->from, 1}, search.goals)) {
+    if (tp_model_begin(&search.model, map, scratch, &options->movement,
+                       (tp_points){&options->from, 1}, search.goals)) {
         answer(&search);
     }
     return tp_scratch_error(scratch);
+}
+
+tp_error tp_path(const tp_map *map, tp_scratch *scratch, const tp_path_options *options,
+                 tp_path_result *result) {
+    return tp_path_by(TP_METHOD_CHOSEN, map, scratch, options, result);
 }

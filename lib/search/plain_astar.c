@@ -1,4 +1,4 @@
-/* astar with one goal, even ground and the default options. Its heuristic is consistent, so a
+/* astar with one goal and the default options. Its heuristic is consistent, so a
  * position once taken is never made cheaper: none need be marked closed, and an item, a copy of its
  * cell, is live for as long as the two are equal. Cells sort by position, as the default tie rule
  * does. */
@@ -33,16 +33,18 @@ TP_INLINE void offer(plain_astar *run, tp_point at, uint64_t g, int32_t back) {
     tp_frontier_push(&run->open, true, g + estimate(run, at), cell);
 }
 
-TP_INLINE void expand(plain_astar *run, const tp_terrain *terrain, uint64_t cell, bool tuned) {
+TP_INLINE void expand(plain_astar *run, const tp_model *model, uint64_t cell, bool tuned) {
     tp_point at = tp_cell_point(cell);
     uint64_t highest_equal = cell % TP_NO_VALUE | TP_BACK_MASK;
-    uint32_t moves = tp_allowed_moves(tp_terrain_around(terrain, at), TP_DIAGONAL_STRICT);
+    tp_exits exits = tp_model_exits(model, at);
+    uint32_t moves = exits.moves;
     moves &= tuned ? tp_improvable_tuned(&run->cells, at, highest_equal)
                    : tp_improvable(&run->cells, at, highest_equal);
     for (; moves; moves &= moves - 1) {
         int32_t move = tp_lowest_bit(moves);
-        offer(run, tp_offset(at, tp_moves[move]),
-              (highest_equal >> TP_G_SHIFT) + (uint32_t)tp_move_cost(move), tp_reverse_move(move));
+        tp_point to = tp_offset(at, tp_moves[move]);
+        uint32_t added = (uint32_t)tp_model_move_cost(model, exits, move, to);
+        offer(run, to, (highest_equal >> TP_G_SHIFT) + added, tp_reverse_move(move));
     }
 }
 
@@ -66,7 +68,7 @@ TP_INLINE tp_status take_steps(plain_astar *run, tp_search *search, bool tuned) 
             tp_route_from_cells(search, &run->cells, run->goal);
             return TP_STATUS_FOUND;
         }
-        expand(run, &search->terrain, cell, tuned);
+        expand(run, &search->model, cell, tuned);
     }
     return TP_STATUS_UNREACHABLE;
 }
@@ -79,7 +81,7 @@ void tp_search_plain_astar(tp_search *search) {
     tp_point from = search->options->from;
     plain_astar run;
     run.goal = search->goals.points[0];
-    if (tp_cells_begin(&run.cells, search->scratch, search->terrain.map) &&
+    if (tp_cells_begin(&run.cells, search->scratch, search->model.map) &&
         tp_frontier_begin(&run.open, search->scratch, estimate(&run, from))) {
         offer(&run, from, 0, 0);
         search->result->status =

@@ -12,6 +12,9 @@
 /* A value is g, then whether the position is still open, then the move back to its parent. */
 enum { TP_BACK_MASK = 7, TP_STILL_OPEN = 8, TP_G_SHIFT = 4 };
 
+_Static_assert((uint64_t)TP_LIMIT_STEPS *TP_DEAREST_MOVE < TP_NO_VALUE >> TP_G_SHIFT,
+               "a value holds the dearest route that a budget allows");
+
 static inline uint64_t tp_open_value(uint64_t g, int32_t back) {
     return g << TP_G_SHIFT | TP_STILL_OPEN | (uint32_t)back;
 }

@@ -2,11 +2,6 @@
 #include "lib/search/relax.h"
 #include "lib/search/search.h"
 
-typedef struct run {
-    tp_point step_back;
-    int32_t count;
-} run;
-
 bool tp_search_consider(tp_search *search, tp_point at, int64_t g) {
     tp_closest *best = &search->closest;
     int32_t distance = tp_goals_distance(&search->nearness, at);
@@ -49,10 +44,10 @@ void tp_route_begin(tp_search *search, tp_point end) {
 }
 
 void tp_route_step_back(tp_search *search, tp_point step, int32_t count, int32_t cost_each) {
-    run *runs =
+    tp_run *runs =
         tp_scratch_buffer(search->scratch, TP_BUFFER_RUNS, (search->run_count + 1) * sizeof *runs);
     if (runs) {
-        runs[search->run_count] = (run){step, count};
+        runs[search->run_count] = (tp_run){step, count, cost_each};
         search->run_count += count > 0;
         search->result->length += (uint32_t)count;
         search->result->cost += (int64_t)count * cost_each;
@@ -69,7 +64,7 @@ void tp_route_finish(tp_search *search) {
     if (!path) {
         return;
     }
-    const run *runs = search->scratch->buffers[TP_BUFFER_RUNS].data;
+    const tp_run *runs = tp_route_runs(search);
     path[0] = search->options->from;
     for (int32_t written = 1, i = (int32_t)search->run_count - 1; written < wanted; i--) {
         tp_point at = path[written - 1];
@@ -89,12 +84,62 @@ void tp_route_finish(tp_search *search) {
     tp_scratch_spend(search->scratch, result->path_count);
 }
 
+/* The number of moves after which the route is first at its nearest to a goal. */
+static uint32_t moves_to_nearest(tp_search *search, const tp_run *runs) {
+    tp_point at = search->options->from;
+    int32_t nearest = tp_goals_distance(&search->nearness, at);
+    uint32_t best = 0;
+    uint32_t moves = 0;
+    for (uint32_t i = search->run_count; i-- > 0;) {
+        tp_point back = runs[i].step_back;
+        /* A position that is well off the best rules out the next few. */
+        for (int32_t along = 1; along <= runs[i].count; along++) {
+            tp_point here = {at.x - back.x * along, at.y - back.y * along};
+            int32_t excess = tp_goals_distance(&search->nearness, here) - nearest;
+            if (excess < 0) {
+                nearest += excess;
+                best = moves + (uint32_t)along;
+            } else {
+                along += excess / TP_DIAGONAL_COST;
+            }
+        }
+        at = (tp_point){at.x - back.x * runs[i].count, at.y - back.y * runs[i].count};
+        moves += (uint32_t)runs[i].count;
+    }
+    return best;
+}
+
+void tp_route_end_at_nearest(tp_search *search) {
+    if (!tp_scratch_proceed(search->scratch, 0)) {
+        return;
+    }
+    tp_path_result *result = search->result;
+    tp_run *runs = tp_route_runs(search);
+    uint32_t length = moves_to_nearest(search, runs) + 1;
+    for (tp_run *last = runs; result->length > length; last++) {
+        int32_t cut = tp_min(last->count, (int32_t)(result->length - length));
+        result->end =
+            tp_offset(result->end, (tp_point){last->step_back.x * cut, last->step_back.y * cut});
+        result->length -= (uint32_t)cut;
+        result->cost -= (int64_t)cut * last->cost_each;
+        last->count -= cut;
+    }
+    tp_route_finish(search);
+}
+
+void tp_route_drop(tp_search *search) {
+    tp_route_begin(search, (tp_point){0, 0});
+    search->result->path = NULL;
+    search->result->path_count = search->result->length = 0;
+    search->result->truncated = false;
+}
+
 void tp_route_from_cells(tp_search *search, const tp_cells *table, tp_point end) {
     tp_route_begin(search, end);
     for (tp_point at = end; !tp_same_point(at, search->options->from);) {
         int32_t back = (int32_t)(tp_cells_value(table, at) & TP_BACK_MASK);
         tp_route_step_back(search, tp_moves[back], 1,
-                           tp_move_cost(back) * tp_terrain_cost(&search->terrain, at));
+                           tp_move_cost(back) * tp_model_cost(&search->model, at));
         at = tp_offset(at, tp_moves[back]);
     }
     tp_route_finish(search);

@@ -4,6 +4,7 @@
 
 #include "lib/search/cells.h"
 #include "lib/search/goals.h"
+#include "lib/search/method.h"
 
 /* The best end so far for a partial path. */
 typedef struct tp_closest {
@@ -16,11 +17,13 @@ typedef struct tp_search {
     const tp_path_options *options;
     tp_path_result *result;
     tp_scratch *scratch;
-    tp_terrain terrain;
+    tp_model model;
     tp_points goals;
     tp_goals nearness; /* for `partial`: the distance to any goal, open or not */
     tp_closest closest;
+    tp_method method;
     uint32_t run_count;
+    int32_t last_jump_step; /* if not 0, `shortest` only jumps, and gives up after this step */
 } tp_search;
 
 /* Each sets the result's status and steps, and gives it a route if it should have one. The start is
@@ -37,9 +40,23 @@ void tp_trace_take(tp_search *search, tp_point at, int64_t g, int64_t h);
 void tp_trace_open(tp_search *search, tp_point at, int64_t g, int64_t h);
 
 /* A route is given from its end back to the start, as runs of one step. */
+typedef struct tp_run {
+    tp_point step_back;
+    int32_t count, cost_each;
+} tp_run;
+
+static inline tp_run *tp_route_runs(const tp_search *search) {
+    return search->scratch->buffers[TP_BUFFER_RUNS].data;
+}
+
 void tp_route_begin(tp_search *search, tp_point end);
 void tp_route_step_back(tp_search *search, tp_point step, int32_t count, int32_t cost_each);
 void tp_route_finish(tp_search *search);
+
+/* For a search that ran out of steps: cuts the route at its position nearest a goal, or drops it.
+ */
+void tp_route_end_at_nearest(tp_search *search);
+void tp_route_drop(tp_search *search);
 
 /* Gives the route that the moves back in relax.h's values spell out. */
 void tp_route_from_cells(tp_search *search, const tp_cells *table, tp_point end);

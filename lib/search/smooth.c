@@ -1,11 +1,11 @@
 /* Waypoints for a unit that moves at any angle. */
 #include "lib/search/search.h"
 
-enum { MOST_CORNERS_ON = 64, ROW_WORK = 8 };
+enum { MOST_CORNERS_ON = 64, ROW_WORK = 8, COST_WORK = 3 };
 
 /* The chunk that a leg is crossing. */
 typedef struct crossing {
-    const tp_terrain *terrain;
+    const tp_model *model;
     int32_t dearest; /* the highest cost that the leg may sweep */
     int32_t slot;
     const uint64_t *open;
@@ -13,12 +13,13 @@ typedef struct crossing {
 } crossing;
 
 static void enter_chunk(crossing *leg, tp_point at) {
-    const tp_terrain *terrain = leg->terrain;
-    const tp_costs *costs = tp_terrain_slot_at(terrain, at)->chunk->costs;
+    const tp_model *model = leg->model;
+    const tp_costs *costs = tp_model_slot_at(model, at)->costs;
+    const tp_window *window = tp_model_window(model, at);
     leg->slot = tp_slot_index(at.x, at.y);
-    leg->open = &tp_terrain_window(terrain, at)->open[1];
+    leg->open = &window->open[1];
     leg->all_cheap =
-        !terrain->has_costs || (terrain->size == 1 && (!costs || costs->highest <= leg->dearest));
+        window->even || (model->size == 1 && (!costs || costs->highest <= leg->dearest));
 }
 
 /* The positions of a row from `first` to `last` are open and cheap enough. */
@@ -32,7 +33,8 @@ TP_INLINE bool span_is_clear(crossing *leg, int32_t y, int32_t first, int32_t la
             return false;
         }
         for (int32_t each = x; !leg->all_cheap && each <= end; each++) {
-            if (tp_terrain_cost(leg->terrain, (tp_point){each, y}) > leg->dearest) {
+            tp_scratch_spend(leg->model->scratch, COST_WORK);
+            if (tp_model_cost(leg->model, (tp_point){each, y}) > leg->dearest) {
                 return false;
             }
         }
@@ -41,14 +43,14 @@ TP_INLINE bool span_is_clear(crossing *leg, int32_t y, int32_t first, int32_t la
 }
 
 /* Row `down` of the leg sweeps each offset `across` with |dx * down - dy * across| < dx + dy. */
-static bool leg_is_clear(const tp_terrain *terrain, tp_point a, tp_point b, int32_t dearest) {
+static bool leg_is_clear(const tp_model *model, tp_point a, tp_point b, int32_t dearest) {
     tp_point left = a.x <= b.x ? a : b;
     tp_point right = a.x <= b.x ? b : a;
     int32_t dx = right.x - left.x;
     int32_t dy = tp_abs(right.y - left.y);
     int32_t step_y = right.y < left.y ? -1 : 1;
-    tp_scratch_spend(terrain->scratch, (uint64_t)(dy + (terrain->has_costs ? dx : 1)) * ROW_WORK);
-    crossing leg = {.terrain = terrain, .dearest = dearest};
+    tp_scratch_spend(model->scratch, (uint64_t)(dy + 1) * ROW_WORK);
+    crossing leg = {.model = model, .dearest = dearest};
     enter_chunk(&leg, left);
     if (dy == 0) {
         return span_is_clear(&leg, left.y, left.x, right.x);
@@ -86,7 +88,7 @@ static uint32_t find_corners(const tp_search *search, corner *corners) {
     uint32_t count = 0;
     int32_t cheapest = TP_LIMIT_COST;
     for (uint32_t i = 0; i <= last; i++) {
-        int32_t cost = tp_terrain_cost(&search->terrain, path[i]);
+        int32_t cost = tp_model_cost(&search->model, path[i]);
         cheapest = tp_min(cheapest, cost);
         if (i == 0 || i == last || 2 * path[i].x != path[i - 1].x + path[i + 1].x ||
             2 * path[i].y != path[i - 1].y + path[i + 1].y) {
@@ -97,13 +99,13 @@ static uint32_t find_corners(const tp_search *search, corner *corners) {
     return count;
 }
 
-static uint32_t next_waypoint(const tp_terrain *terrain, const corner *corners, uint32_t count,
+static uint32_t next_waypoint(const tp_model *model, const corner *corners, uint32_t count,
                               uint32_t from) {
     uint32_t to = from + 1;
     int32_t cheapest = corners[to].cheapest;
     for (; to + 1 < count && to + 1 - from <= MOST_CORNERS_ON; to++) {
         cheapest = tp_min(cheapest, corners[to + 1].cheapest);
-        if (!leg_is_clear(terrain, corners[from].at, corners[to + 1].at, cheapest)) {
+        if (!leg_is_clear(model, corners[from].at, corners[to + 1].at, cheapest)) {
             break;
         }
     }
@@ -124,7 +126,7 @@ void tp_smooth(tp_search *search) {
     result->waypoints = waypoints;
     waypoints[result->waypoint_count++] = corners[0].at;
     for (uint32_t at = 0; at + 1 < count && tp_scratch_proceed(scratch, 0);) {
-        at = next_waypoint(&search->terrain, corners, count, at);
+        at = next_waypoint(&search->model, corners, count, at);
         waypoints[result->waypoint_count++] = corners[at].at;
     }
 }

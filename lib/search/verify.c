@@ -1,6 +1,5 @@
 #include "lib/base/check.h"
-#include "lib/search/moves.h"
-#include "lib/search/terrain.h"
+#include "lib/movement/model.h"
 
 enum { STEP_WORK = 15 };
 
@@ -9,8 +8,8 @@ tp_verify_options tp_verify_defaults(void) {
 }
 
 /* Adds the cost of going from one position to the next, or names the fault. */
-static tp_reason check_move(const tp_terrain *terrain, tp_point from, tp_point to, int64_t *cost) {
-    if (!tp_terrain_open(terrain, to)) {
+static tp_reason check_move(const tp_model *model, tp_point from, tp_point to, int64_t *cost) {
+    if (!tp_model_open(model, to)) {
         return TP_REASON_BLOCKED;
     }
     if (tp_abs(to.x - from.x) > 1 || tp_abs(to.y - from.y) > 1) {
@@ -20,10 +19,11 @@ static tp_reason check_move(const tp_terrain *terrain, tp_point from, tp_point t
         return TP_REASON_NONE;
     }
     int32_t move = tp_move_by(to.x - from.x, to.y - from.y);
-    if (!tp_has_bit(tp_allowed_moves(tp_terrain_around(terrain, from), terrain->diagonal), move)) {
+    tp_exits exits = tp_model_exits(model, from);
+    if (!tp_has_bit(exits.moves, move)) {
         return TP_REASON_DIAGONAL;
     }
-    *cost += (int64_t)tp_move_cost(move) * tp_terrain_cost(terrain, to);
+    *cost += tp_model_move_cost(model, exits, move, to);
     return TP_REASON_NONE;
 }
 
@@ -31,7 +31,8 @@ tp_error tp_verify(const tp_map *map, tp_scratch *scratch, const tp_verify_optio
                    tp_verify_result *result) {
     if (!map || !scratch || !options || !result || options->path_count == 0 ||
         !tp_valid_tiles(options->path, options->path_count, TP_LIMIT_PATH) ||
-        !tp_valid_movement(&options->movement) || !tp_valid_budget(options->max_steps)) {
+        !tp_valid_movement(&options->movement) || !tp_valid_budget(options->max_steps) ||
+        !TP_UNUSED(options->reserved)) {
         return TP_ERROR_ARGUMENT;
     }
     const tp_point *path = options->path;
@@ -40,15 +41,15 @@ tp_error tp_verify(const tp_map *map, tp_scratch *scratch, const tp_verify_optio
         *result = (tp_verify_result){.status = TP_STATUS_EXHAUSTED, .needed = price};
         return TP_OK;
     }
-    tp_terrain terrain;
-    if (!tp_terrain_begin(&terrain, map, scratch, &options->movement, (tp_points){path, 1},
-                          (tp_points){&path[price - 1], 1}) ||
+    tp_model model;
+    if (!tp_model_begin(&model, map, scratch, &options->movement, (tp_points){path, 1},
+                        (tp_points){&path[price - 1], 1}) ||
         !tp_scratch_spend(scratch, (uint64_t)price * STEP_WORK)) {
         return tp_scratch_error(scratch);
     }
     *result = (tp_verify_result){.status = TP_STATUS_VALID, .steps = price};
     for (uint32_t i = 0; i < options->path_count; i++) {
-        tp_reason fault = check_move(&terrain, path[i ? i - 1 : 0], path[i], &result->cost);
+        tp_reason fault = check_move(&model, path[i ? i - 1 : 0], path[i], &result->cost);
         if (fault != TP_REASON_NONE) {
             *result = (tp_verify_result){
                 .status = TP_STATUS_INVALID, .steps = price, .index = i, .reason = fault};

@@ -9,7 +9,7 @@ enum { WORK_PER_OBSERVER = 100, WORK_PER_RADIUS = 4, WORK_PER_ROW = 25, WORK_PER
 enum { TILES_AT_ONCE = 16 };
 typedef int32_t point_pair __attribute__((vector_size(2 * sizeof(tp_point))));
 
-typedef struct survey {
+typedef struct fov_query {
     const tp_map *map;
     tp_scratch *scratch;
     const tp_fov_options *options;
@@ -19,7 +19,7 @@ typedef struct survey {
     tp_patches *patches;  /* NULL for a lone observer with nothing blocked */
     tp_point *tiles;      /* NULL to count only */
     uint32_t count;
-} survey;
+} fov_query;
 
 tp_fov_options tp_fov_defaults(void) {
     return (tp_fov_options){.list = true, .max_steps = TP_MAX_STEPS};
@@ -30,12 +30,14 @@ static bool valid_observer(const tp_observer *observer) {
                            ? tp_within(observer->facing, TP_FACING_UP, TP_FACING_RIGHT)
                            : observer->facing == TP_FACING_NONE;
     return facing_fits && tp_within(observer->shape, TP_RANGE_CIRCLE, TP_RANGE_CONE) &&
-           tp_valid_tile(observer->from) && tp_within(observer->radius, 0, TP_LIMIT_RADIUS);
+           tp_valid_tile(observer->from) && tp_within(observer->radius, 0, TP_LIMIT_RADIUS) &&
+           TP_UNUSED(observer->reserved);
 }
 
-static bool valid_survey(const survey *v) {
+static bool valid_query(const fov_query *v) {
     bool valid = v->observers && v->observer_count <= TP_LIMIT_OBSERVERS &&
-                 tp_valid_sight(&v->options->sight) && tp_valid_budget(v->options->max_steps);
+                 tp_valid_sight(&v->options->sight) && tp_valid_budget(v->options->max_steps) &&
+                 TP_UNUSED(v->options->reserved);
     for (uint32_t i = 0; valid && i < v->observer_count; i++) {
         valid = valid_observer(&v->observers[i]);
     }
@@ -89,7 +91,8 @@ static uint32_t list_patches(const tp_patches *patches, tp_point *tiles) {
         uint64_t covered = patches->covered[chunk_y];
         for (uint64_t rows = patches->rows_seen[chunk_y]; rows; rows &= rows - 1) {
             int32_t row = tp_lowest_bit(rows);
-            const tp_patch *patch = tp_patch_at(patches, tp_lowest_bit(covered), chunk_y);
+            const tp_sight_patch *patch =
+                tp_sight_patch_at(patches, tp_lowest_bit(covered), chunk_y);
             for (uint64_t left = covered; left; left &= left - 1, patch++) {
                 count = list_word(tiles, count, patch->seen[row], tp_lowest_bit(left) * TP_CHUNK,
                                   chunk_y * TP_CHUNK + row);
@@ -99,14 +102,14 @@ static uint32_t list_patches(const tp_patches *patches, tp_point *tiles) {
     return count;
 }
 
-static bool measure(const survey *v, uint32_t index) {
+static bool measure(const fov_query *v, uint32_t index) {
     const tp_observer *observer = &v->observers[index];
     tp_view_range_measure(v->map, observer, v->range);
     return tp_scratch_spend(v->scratch, (uint64_t)v->range->radius * WORK_PER_RADIUS);
 }
 
 /* Looks out from the observer that was measured last. */
-static tp_error look(survey *v) {
+static tp_error look(fov_query *v) {
     const tp_sight *sight = &v->options->sight;
     tp_rect area;
     if (!tp_view_area(v->map, v->range, &area)) {
@@ -135,7 +138,7 @@ static tp_error look(survey *v) {
     return TP_OK;
 }
 
-static tp_error look_from_each(survey *v) {
+static tp_error look_from_each(fov_query *v) {
     for (uint32_t i = 0; i < v->observer_count; i++) {
         if (!tp_can_see_map(v->map, v->observers[i].from)) {
             continue;
@@ -149,7 +152,7 @@ static tp_error look_from_each(survey *v) {
     return TP_OK;
 }
 
-static tp_error answer(survey *v, tp_tiles_result *result) {
+static tp_error answer(fov_query *v, tp_tiles_result *result) {
     int64_t price = 0;
     for (uint32_t i = 0; i < v->observer_count; i++) {
         if (!measure(v, i)) {
@@ -191,13 +194,13 @@ tp_error tp_fov(const tp_map *map, tp_scratch *scratch, const tp_fov_options *op
         return TP_ERROR_ARGUMENT;
     }
     tp_view_range range;
-    survey v = {.map = map,
-                .scratch = scratch,
-                .options = options,
-                .observers = options->observer_count ? options->observers : &options->observer,
-                .observer_count = options->observer_count ? options->observer_count : 1,
-                .range = &range};
-    if (!valid_survey(&v)) {
+    fov_query v = {.map = map,
+                   .scratch = scratch,
+                   .options = options,
+                   .observers = options->observer_count ? options->observers : &options->observer,
+                   .observer_count = options->observer_count ? options->observer_count : 1,
+                   .range = &range};
+    if (!valid_query(&v)) {
         return TP_ERROR_ARGUMENT;
     }
     tp_patches patches;

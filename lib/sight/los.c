@@ -131,7 +131,7 @@ tp_error tp_los(const tp_map *map, tp_scratch *scratch, const tp_los_options *op
                 tp_los_result *result) {
     if (!map || !scratch || !options || !result || !tp_valid_tile(options->from) ||
         !tp_valid_tile(options->to) || !tp_valid_sight(&options->sight) ||
-        !tp_valid_budget(options->max_steps)) {
+        !tp_valid_budget(options->max_steps) || !TP_UNUSED(options->reserved)) {
         return TP_ERROR_ARGUMENT;
     }
     tp_point delta = {options->to.x - options->from.x, options->to.y - options->from.y};

@@ -38,7 +38,8 @@ tp_error tp_overlap(const tp_map *map, tp_scratch *scratch, const tp_overlap_opt
                     tp_overlap_result *result) {
     if (!map || !scratch || !options || !result || !valid_world(options->box.min_x) ||
         !valid_world(options->box.min_y) || !valid_world(options->box.max_x) ||
-        !valid_world(options->box.max_y) || !tp_valid_budget(options->max_steps)) {
+        !valid_world(options->box.max_y) || !tp_valid_budget(options->max_steps) ||
+        !TP_UNUSED(options->reserved)) {
         return TP_ERROR_ARGUMENT;
     }
     tp_box box = options->box;

@@ -31,14 +31,16 @@ tp_error tp_patches_build(tp_patches *patches, const tp_map *map, tp_scratch *sc
                                        (uint64_t)sight->blocked_count * WORK_PER_BLOCKED)) {
         return TP_ERROR_WORK_LIMIT;
     }
-    patches->patches = tp_scratch_buffer(scratch, TP_BUFFER_PATCHES, count * sizeof(tp_patch));
+    patches->patches =
+        tp_scratch_buffer(scratch, TP_BUFFER_PATCHES, count * sizeof(tp_sight_patch));
     if (!patches->patches) {
         return TP_ERROR_MEMORY;
     }
-    memset(patches->patches, 0, count * sizeof(tp_patch));
+    memset(patches->patches, 0, count * sizeof(tp_sight_patch));
     for (uint32_t i = 0; i < sight->blocked_count; i++) {
         tp_point at = sight->blocked[i];
-        tp_patch *patch = tp_patch_at(patches, at.x >> TP_CHUNK_SHIFT, at.y >> TP_CHUNK_SHIFT);
+        tp_sight_patch *patch =
+            tp_sight_patch_at(patches, at.x >> TP_CHUNK_SHIFT, at.y >> TP_CHUNK_SHIFT);
         if (patch) {
             patch->blocked[at.y & 63] |= tp_bit(at.x);
         }
@@ -47,7 +49,7 @@ tp_error tp_patches_build(tp_patches *patches, const tp_map *map, tp_scratch *sc
 }
 
 static uint64_t blocked_word(const tp_patches *patches, int32_t chunk_x, int32_t y) {
-    const tp_patch *patch = tp_patch_at(patches, chunk_x, y >> TP_CHUNK_SHIFT);
+    const tp_sight_patch *patch = tp_sight_patch_at(patches, chunk_x, y >> TP_CHUNK_SHIFT);
     return patch ? patch->blocked[y & 63] : 0;
 }
 
@@ -64,7 +66,7 @@ void tp_patches_block_view(const tp_patches *patches, tp_view *view) {
 }
 
 static void add_seen_word(tp_patches *patches, int32_t chunk_x, int32_t y, uint64_t seen) {
-    tp_patch *patch = tp_patch_at(patches, chunk_x, y >> TP_CHUNK_SHIFT);
+    tp_sight_patch *patch = tp_sight_patch_at(patches, chunk_x, y >> TP_CHUNK_SHIFT);
     if (patch && seen) {
         patch->seen[y & 63] |= seen;
         patches->rows_seen[y >> TP_CHUNK_SHIFT] |= tp_bit(y);

@@ -15,7 +15,8 @@
 static inline bool tp_valid_sight(const tp_sight *sight) {
     return tp_within(sight->mode, TP_SIGHT_SUPERCOVER, TP_SIGHT_BRESENHAM) &&
            tp_within(sight->stopped_by, TP_STOPPED_BY_OPAQUE, TP_STOPPED_BY_SOLID) &&
-           tp_valid_tiles(sight->blocked, sight->blocked_count, TP_LIMIT_BLOCKED);
+           tp_valid_tiles(sight->blocked, sight->blocked_count, TP_LIMIT_BLOCKED) &&
+           TP_UNUSED(sight->reserved);
 }
 
 /* The 64 rows of a chunk's walls. The chunk may be outside the map. */

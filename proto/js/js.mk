@@ -14,7 +14,7 @@ SEPARATE_SOURCES += $(JS)/%
 # The linker drops what a replica never calls, such as the readers of map files.
 JS_C_SOURCES := $(call files_under,lib proto/codec $(JS)/wasm,*.c) proto/import/format.c
 JS_OBJECTS := $(JS_C_SOURCES:%.c=$(BUILD)/js/%.o)
-JS_CODE_FLAGS := --target=wasm32-wasi -O3 -flto -mbulk-memory -msign-ext -mnontrapping-fptoint
+JS_CODE_FLAGS := --target=wasm32-wasi -O3 -flto -msimd128 -mbulk-memory -msign-ext -mnontrapping-fptoint
 # The stack comes first, so that an overflow traps. Below 2 GiB, JavaScript reads no pointer as
 # negative. Only libc's full printf has no complaint to write to stderr, which would import WASI.
 JS_LINK_FLAGS := -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \

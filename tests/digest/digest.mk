@@ -30,7 +30,7 @@ platform.portable := CC=gcc CFLAGS='-O3 -DTP_PORTABLE'
 platform.i686 := CC=i686-linux-gnu-gcc CFLAGS=-O2 LDFLAGS=-static DIGEST_RUNNER=qemu-i386
 platform.arm64 := CC=aarch64-linux-gnu-gcc CFLAGS=-O2 LDFLAGS=-static DIGEST_RUNNER=qemu-aarch64
 platform.s390x := CC=s390x-linux-gnu-gcc CFLAGS=-O2 LDFLAGS=-static DIGEST_RUNNER=qemu-s390x
-platform.wasm32 := CC='clang --target=wasm32-wasi' CFLAGS=-O2 LDFLAGS=-Wl,-z,stack-size=1048576 \
+platform.wasm32 := CC='clang --target=wasm32-wasi' CFLAGS='-O2 -msimd128' LDFLAGS=-Wl,-z,stack-size=1048576 \
 	DIGEST_RUNNER='node --no-warnings tests/digest/wasi.js'
 EMULATED_PROCESSORS := qemu64 max
 

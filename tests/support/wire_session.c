@@ -13,7 +13,8 @@ static wire_buffer reply_text, repeated_text;
 
 int session_open(void **state) {
     (void)state;
-    session = (wire_session){.limits = {TP_MAX_STEPS, (int64_t)TP_LIMIT_SIDE * TP_LIMIT_SIDE}};
+    session = (wire_session){
+        .limits = wire_limits_from_flags(TP_MAX_STEPS, (int64_t)TP_LIMIT_SIDE * TP_LIMIT_SIDE)};
     tp_allocator allocator = counting_allocator(&session.counts);
     wire_arena_init(&session.arena, &allocator);
     wire_buffer_init(&session.reply, &allocator);

@@ -21,10 +21,20 @@ static test_level edited_level(rng *random) {
     return level;
 }
 
+static int32_t lowest_open_cost(const flat_map *flat) {
+    int32_t lowest = TP_LIMIT_COST;
+    for (size_t i = 0; i < flat_area(flat); i++) {
+        if (!(flat->tiles[i] & TP_TILE_SOLID)) {
+            lowest = tp_min(lowest, TP_TILE_COST(flat->tiles[i]));
+        }
+    }
+    return lowest;
+}
+
 static void repaired_jumps_round(rng *random) {
     test_level level = edited_level(random);
     tp_map *fresh = flat_to_map(&level.flat);
-    EXPECT_EQUAL(level.map->costly_chunks, fresh->costly_chunks);
+    EXPECT_EQUAL(level.map->root->lowest_cost, lowest_open_cost(&level.flat));
     for (int32_t y = 0; y < fresh->chunks_high; y++) {
         for (int32_t x = 0; x < fresh->chunks_wide; x++) {
             const tp_jump_index *repaired = tp_map_leaf(level.map, x, y)->jumps;

@@ -1,6 +1,6 @@
 /* The eight moves, and distances. */
-#ifndef TP_SEARCH_MOVES_H
-#define TP_SEARCH_MOVES_H
+#ifndef TP_MOVEMENT_MOVES_H
+#define TP_MOVEMENT_MOVES_H
 
 #include <tilepath.h>
 
@@ -9,6 +9,7 @@
 /* In move order. */
 enum { TP_UP, TP_LEFT, TP_RIGHT, TP_DOWN, TP_FIRST_DIAGONAL, TP_MOVE_COUNT = 8 };
 enum { TP_ORTHOGONAL_COST = 10, TP_DIAGONAL_COST = 14 };
+enum { TP_ORTHOGONAL_MOVES = 0x0F, TP_DEAREST_MOVE = TP_DIAGONAL_COST * TP_LIMIT_COST };
 
 static const tp_point tp_moves[TP_MOVE_COUNT] = {{0, -1},  {-1, 0}, {1, 0},  {0, 1},
                                                  {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
@@ -52,7 +53,7 @@ TP_INLINE uint32_t tp_allowed_moves(uint32_t around, tp_diagonal diagonal) {
     } else if (diagonal == TP_DIAGONAL_ALWAYS) {
         diagonals = tp_strict_moves[around | ABOVE_AND_BELOW | LEFT_AND_RIGHT];
     }
-    return (strict & 0x0F) | (diagonals & 0xF0);
+    return (strict & TP_ORTHOGONAL_MOVES) | (diagonals & ~(uint32_t)TP_ORTHOGONAL_MOVES);
 }
 
 /* `dx` and `dy` are not negative in these two. */
@@ -66,6 +67,7 @@ static inline int32_t tp_manhattan(int32_t dx, int32_t dy) {
 
 /* A position of the map in 24 bits, which sort as its index does. */
 #define TP_PLACE_BITS 24
+_Static_assert(TP_LIMIT_SIDE *TP_LIMIT_SIDE == 1 << TP_PLACE_BITS, "a place holds any position");
 
 static inline uint32_t tp_place(tp_point at) {
     return (uint32_t)(at.y * TP_LIMIT_SIDE + at.x);

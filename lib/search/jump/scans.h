@@ -1,14 +1,14 @@
 /* The scans that find a node's successors, a chunk at a time.
  *
- * A *sweep* follows a lead and looks along the rays that leave it. A *beam* carries those that
+ * A scan follows a lead and looks along the rays that leave it. A *beam* carries those that
  * leave their chunk onward, all in one word. Either pauses when it can only find nodes well behind
  * the front of the queue, so open ground far from the route is never scanned.
  *
  * Coordinates are mirrored by the heading, as the index is, so that they only ever rise. */
-#ifndef TP_SEARCH_SHORTEST_SCANS_H
-#define TP_SEARCH_SHORTEST_SCANS_H
+#ifndef TP_SEARCH_JUMP_SCANS_H
+#define TP_SEARCH_JUMP_SCANS_H
 
-#include "lib/search/shortest/nodes.h"
+#include "lib/search/jump/nodes.h"
 
 enum { TP_PIECE_TICKS = 2, TP_GATE_TICKS = 1, TP_PAUSE_TICKS = 2 };
 
@@ -27,7 +27,7 @@ typedef struct tp_scan {
     uint32_t parent;
 } tp_scan;
 
-/* A sweep that will go on from `along` steps of its lead, if `lanes` is 0. Otherwise a beam, about
+/* A scan that will go on from `along` steps of its lead, if `lanes` is 0. Otherwise a beam, about
  * to enter the chunk whose corner is at `along` and `first_lane`. */
 typedef struct tp_paused {
     tp_scan scan;
@@ -84,8 +84,8 @@ TP_INLINE void tp_offer_ray_end(tp_jumper *run, const tp_scan *scan, int32_t axi
                   tp_ray_back(scan->heading, axis), scan->parent, plain);
 }
 
-/* The functions declared here serve every mode. Those that a plain sweep calls take the scan by
- * value, so that the sweep's own can stay in registers. */
+/* The functions declared here serve every mode. Those that a plain scan calls take the scan by
+ * value, so that its own can stay in registers. */
 void tp_pause(tp_jumper *run, uint64_t f, const tp_paused *paused);
 
 /* Carries a beam on, or pauses it if it is far enough behind. */
@@ -97,6 +97,9 @@ void tp_try_target(tp_jumper *run, tp_scan scan, int32_t a);
 
 /* A diagonal that cannot pass the position after `a` steps ends there, if it can enter it. */
 void tp_end_lead(tp_jumper *run, const tp_scan *scan, const tp_ground_slot *slot, int32_t a);
+
+/* tp_follow_lead() where `plain` does not hold. */
+void tp_follow_any_lead(tp_jumper *run, tp_scan scan, int32_t a, uint32_t skipped);
 
 /* Casts one ray from the scan's origin. */
 void tp_cast_ray(tp_jumper *run, const tp_scan *scan, int32_t axis);
@@ -120,8 +123,8 @@ TP_INLINE tp_piece tp_read_piece(const tp_scan *scan, const tp_ground_slot *slot
     uint64_t slides = fan->slides >> row | (a == 0);
     uint64_t steps = slides & ~(slides + 1) & room;
     return (tp_piece){steps,
-                      {fan->jumps[0] & ~(fan->escapes[0] & slot->prunes) & steps << row,
-                       fan->jumps[1] & ~(fan->escapes[1] & slot->prunes) & steps << column},
+                      {fan->jumps[0] & ~tp_pruned(slot, fan->escapes[0]) & steps << row,
+                       fan->jumps[1] & ~tp_pruned(slot, fan->escapes[1]) & steps << column},
                       {fan->escapes[0] & ~fan->jumps[0] & steps << row,
                        fan->escapes[1] & ~fan->jumps[1] & steps << column}};
 }
@@ -147,11 +150,11 @@ TP_INLINE uint64_t tp_cross_chunk(tp_jumper *run, const tp_scan *scan, int32_t a
     const tp_jump_lanes *chunk = slot->lanes;
     const tp_gate *gate = &chunk->gates[scan->heading][axis];
     run->ground.ticks += TP_GATE_TICKS;
-    uint64_t hits = lanes & gate->jumps & ~(gate->clear & slot->prunes);
+    uint64_t hits = lanes & gate->jumps & ~tp_pruned(slot, gate->clear);
     for (; hits; hits &= hits - 1) {
         int32_t lane = tp_lowest_bit(hits);
         int32_t stop = tp_lowest_bit(tp_scan_lane(scan, chunk, axis, lane)->stops);
-        if (plain) {
+        if (plain && slot->plain) {
             tp_prefetch_node(scan, chunk, axis, stop, lane);
         }
         tp_offer_ray_end(run, scan, axis, along + stop, first_lane + lane, plain);
@@ -186,25 +189,29 @@ TP_INLINE void tp_follow_rays(tp_jumper *run, const tp_scan *scan, const tp_jump
 
 /* The number of lead steps after which a ray points at the lone target, or less than 0. */
 TP_INLINE int32_t tp_target_turn(const tp_jumper *run, const tp_scan *scan, bool plain) {
-    int32_t ahead_x = tp_mirror(scan->heading, 0, run->guide.low.x) - scan->origin[0];
-    int32_t ahead_y = tp_mirror(scan->heading, 1, run->guide.low.y) - scan->origin[1];
-    if (plain || (run->guide.count == 1 && tp_scan_slants(scan))) {
+    int32_t ahead_x = tp_mirror(scan->heading, 0, run->target.x) - scan->origin[0];
+    int32_t ahead_y = tp_mirror(scan->heading, 1, run->target.y) - scan->origin[1];
+    if (plain || (run->attempt->targets.count == 1 && tp_scan_slants(scan))) {
         return tp_min(ahead_x, ahead_y);
     }
-    if (run->guide.count > 1 || ahead_x <= 0 || ahead_y <= 0) {
+    if (run->attempt->targets.count > 1 || ahead_x <= 0 || ahead_y <= 0) {
         return -1;
     }
     return scan->lead[0] ? ahead_x : ahead_y;
 }
 
-/* Sweeps from `a` steps along the lead. `skipped` has a bit for each axis whose first ray is left
+/* Scans from `a` steps along the lead. `skipped` has a bit for each axis whose first ray is left
  * out. */
-TP_INLINE void tp_sweep(tp_jumper *run, const tp_scan *scan, int32_t a, uint32_t skipped,
-                        bool plain) {
+TP_INLINE void tp_follow_lead(tp_jumper *run, const tp_scan *scan, int32_t a, uint32_t skipped,
+                              bool plain) {
     int32_t x = scan->origin[0] + a * scan->lead[0];
     int32_t y = scan->origin[1] + a * scan->lead[1];
     while (tp_jump_reserve(run)) {
         const tp_ground_slot *slot = tp_ground_at(&run->ground, tp_scan_point(scan, 0, x, y));
+        if (plain && TP_RARELY(!slot->plain)) {
+            tp_follow_any_lead(run, *scan, a, skipped);
+            return;
+        }
         int32_t behind = tp_max((x & 63) * scan->lead[0], (y & 63) * scan->lead[1]);
         uint64_t room = TP_ALL_BITS >> behind;
         tp_piece piece = plain || (!slot->slides && tp_scan_slants(scan))

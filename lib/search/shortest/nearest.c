@@ -1,7 +1,9 @@
 /* Branch and bound over squares of the map, nearest a goal first. */
+#include "lib/search/shortest/nearest.h"
+
 #include "lib/search/heap.h"
-#include "lib/search/shortest/jump.h"
-#include "lib/search/shortest/reach.h"
+#include "lib/search/marks.h"
+#include "lib/search/ticks.h"
 
 enum { MAP_LEVEL = 12, SQUARE_TICKS = 4, CHUNK_TICKS = 48 };
 
@@ -11,38 +13,38 @@ typedef struct square {
     int32_t level;
 } square;
 
-typedef struct hunt {
+typedef struct finder {
     tp_search *search;
     const tp_reach *reach;
     tp_heap squares;
     uint32_t ticks;
-} hunt;
+} finder;
 
 /* The positions of the chunk that may be reachable, or NULL for none. */
-static const uint64_t *load_chunk(hunt *run, tp_point corner) {
-    const tp_terrain *terrain = &run->search->terrain;
-    tp_terrain_slot *slot = tp_terrain_slot_at(terrain, corner);
-    if (run->reach->flooded) {
-        return slot->marks;
+static const uint64_t *load_chunk(finder *run, tp_point corner) {
+    const tp_model *model = &run->search->model;
+    tp_model_slot *slot = tp_model_slot_at(model, corner);
+    if (run->reach->kind == TP_REACH_FLOODED) {
+        return slot->marks[TP_MARK_SEEN];
     }
-    if (!slot->region_tiles) {
-        uint64_t *rows = tp_scratch_take(terrain->scratch, TP_CHUNK * sizeof *rows);
-        if (!rows) {
-            return NULL;
+    uint64_t *rows = slot->marks[TP_MARK_CANDIDATE];
+    if (!rows && (rows = tp_marks(model, TP_MARK_CANDIDATE, corner))) {
+        memset(rows, 0xFF, TP_PLANE_BYTES);
+        if (run->reach->kind == TP_REACH_REGION) {
+            run->ticks += (uint32_t)tp_region_tiles(model->map, run->reach->region,
+                                                    corner.x >> TP_CHUNK_SHIFT,
+                                                    corner.y >> TP_CHUNK_SHIFT, rows);
         }
-        int32_t runs = tp_region_tiles(terrain->map, run->reach->region, corner.x >> TP_CHUNK_SHIFT,
-                                       corner.y >> TP_CHUNK_SHIFT, rows);
-        const tp_window *window = tp_terrain_window(terrain, corner);
+        const tp_window *window = tp_model_window(model, corner);
         for (int y = 0; y < TP_CHUNK; y++) {
             rows[y] &= window->open[y + 1];
         }
-        run->ticks += (uint32_t)(CHUNK_TICKS * (slot->altered ? 3 : 1) + runs);
-        slot->region_tiles = rows;
+        run->ticks += CHUNK_TICKS * (slot->altered ? 3U : 1U);
     }
-    return slot->region_tiles;
+    return rows;
 }
 
-static bool may_hold_any(hunt *run, square area) {
+static bool may_hold_any(finder *run, square area) {
     int32_t side = 1 << area.level;
     tp_point corner = area.corner;
     const tp_reach *reach = run->reach;
@@ -53,19 +55,21 @@ static bool may_hold_any(hunt *run, square area) {
     if (area.level >= TP_CHUNK_SHIFT) {
         tp_square chunks = {area.level - TP_CHUNK_SHIFT, corner.x >> TP_CHUNK_SHIFT,
                             corner.y >> TP_CHUNK_SHIFT};
-        return reach->flooded ||
-               tp_region_meets(run->search->terrain.map, reach->region, chunks, &run->ticks);
+        return reach->kind != TP_REACH_REGION ||
+               tp_region_meets(run->search->model.map, reach->region, chunks, &run->ticks);
     }
     const uint64_t *rows = load_chunk(run, corner);
+    const uint64_t *sealed = tp_model_slot_at(&run->search->model, corner)->marks[TP_MARK_SEALED];
     uint64_t any = 0;
     for (int32_t y = 0; rows && y < side; y++) {
-        any |= rows[(corner.y + y) & 63];
+        int32_t row = (corner.y + y) & 63;
+        any |= rows[row] & ~(sealed ? sealed[row] : 0);
     }
     return (any >> (corner.x & 63)) & tp_bits_through(side - 1);
 }
 
 /* At one distance, squares come out before positions, and positions in order of index. */
-static void add_square(hunt *run, square area) {
+static void add_square(finder *run, square area) {
     if (!may_hold_any(run, area)) {
         return;
     }
@@ -78,7 +82,7 @@ static void add_square(hunt *run, square area) {
     run->ticks += SQUARE_TICKS;
 }
 
-static void split(hunt *run, square area) {
+static void split(finder *run, square area) {
     int32_t level = area.level - 1;
     for (int32_t part = 0; part < 4; part++) {
         tp_point offset = {(part & 1) << level, (part >> 1) << level};
@@ -86,9 +90,9 @@ static void split(hunt *run, square area) {
     }
 }
 
-bool tp_reach_nearest(tp_search *search, const tp_reach *reach, tp_points *nearest) {
-    hunt run = {.search = search, .reach = reach, .squares = {.scratch = search->scratch}};
-    add_square(&run, (square){{0, 0}, TP_CHUNK_SHIFT + search->terrain.map->levels});
+bool tp_find_nearest(tp_search *search, const tp_reach *reach, tp_points *nearest) {
+    finder run = {.search = search, .reach = reach, .squares = {.scratch = search->scratch}};
+    add_square(&run, (square){{0, 0}, TP_CHUNK_SHIFT + search->model.map->levels});
     *nearest = (tp_points){NULL, 0};
     uint64_t lowest = UINT64_MAX;
     while (run.squares.count && run.squares.pairs[0].major <= lowest) {
@@ -109,7 +113,7 @@ bool tp_reach_nearest(tp_search *search, const tp_reach *reach, tp_points *neare
         }
         uint32_t ticks = run.ticks + tp_goals_take_work(&search->nearness) / TP_GOALS_PER_TICK;
         run.ticks = 0;
-        if (!tp_shortest_charge(search, 1, ticks)) {
+        if (!tp_charge(search, 1, ticks)) {
             return false;
         }
     }

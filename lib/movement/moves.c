@@ -1,4 +1,4 @@
-#include "lib/search/moves.h"
+#include "lib/movement/moves.h"
 
 #define OPEN(around, bit) (((around) >> (bit)) & 1)
 #define PASSES(around, to, one, other) (OPEN(around, to) & OPEN(around, one) & OPEN(around, other))

@@ -1,4 +1,6 @@
-#include "lib/search/shortest/scans.h"
+#include "lib/search/jump/scans.h"
+
+#include "lib/base/tuned.h"
 
 static void offer_diagonal_end(tp_jumper *run, const tp_scan *scan, int32_t a) {
     int32_t x = scan->origin[0] + a;
@@ -12,7 +14,7 @@ void tp_end_lead(tp_jumper *run, const tp_scan *scan, const tp_ground_slot *slot
     const tp_window *window = &slot->lanes->ground.window;
     if (tp_has_bit(window->open[(at.y & 63) + 1], at.x) &&
         tp_has_bit(
-            tp_allowed_moves(tp_window_around(window, at.x, at.y), run->search->terrain.diagonal),
+            tp_allowed_moves(tp_window_around(window, at.x, at.y), run->search->model.diagonal),
             TP_FIRST_DIAGONAL + scan->heading)) {
         offer_diagonal_end(run, scan, a);
     }
@@ -41,10 +43,11 @@ static uint64_t lowest_f(const tp_jumper *run, const tp_paused *beam) {
     tp_point near = tp_scan_point(scan, axis, beam->along, nearest_lane);
     tp_point far =
         tp_scan_point(scan, axis, beam->along, beam->first_lane + tp_highest_bit(beam->lanes));
-    int32_t dx = gap(near.x, far.x, run->guide.low.x, run->guide.high.x);
-    int32_t dy = gap(near.y, far.y, run->guide.low.y, run->guide.high.y);
-    int32_t h = run->guide.metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);
-    return tp_scan_g(scan, axis, beam->along, nearest_lane) + (uint64_t)h;
+    const tp_goals *guide = &run->attempt->guide;
+    int32_t dx = gap(near.x, far.x, guide->low.x, guide->high.x);
+    int32_t dy = gap(near.y, far.y, guide->low.y, guide->high.y);
+    int32_t h = guide->metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);
+    return tp_scan_g(scan, axis, beam->along, nearest_lane) + (uint64_t)(h * run->scale);
 }
 
 static void advance(tp_jumper *run, tp_paused *beam) {
@@ -87,8 +90,8 @@ static bool passes(tp_jumper *run, const tp_scan *scan, int32_t axis, int32_t la
 }
 
 void tp_try_target(tp_jumper *run, tp_scan scan, int32_t a) {
-    int32_t target[2] = {tp_mirror(scan.heading, 0, run->guide.low.x),
-                         tp_mirror(scan.heading, 1, run->guide.low.y)};
+    int32_t target[2] = {tp_mirror(scan.heading, 0, run->target.x),
+                         tp_mirror(scan.heading, 1, run->target.y)};
     int32_t turn[2] = {scan.origin[0] + a * scan.lead[0], scan.origin[1] + a * scan.lead[1]};
     int32_t axis = target[0] == turn[0];
     if (target[axis] == turn[axis]) {
@@ -130,14 +133,19 @@ tp_piece tp_walk_piece(tp_jumper *run, const tp_scan *scan, const tp_ground_slot
         }
         uint64_t jumps = 0;
         uint64_t escapes = 0;
-        for (int32_t step = length - 1; step >= 0; step--) {
-            const tp_lane *lane = tp_scan_lane(scan, slot->lanes, axis, at[1 - axis] + step);
-            uint64_t stops = lane->stops & ~tp_bits_through(at[axis] + step * scan->lead[axis]);
-            jumps = jumps * 2 + ((stops & (0 - stops) & lane->jumps) != 0);
-            escapes = escapes * 2 + (stops == 0);
+        const tp_lane *lanes = slot->lanes->lanes[axis][(scan->heading >> axis) & 1];
+        int32_t flip = tp_mirror(scan->heading, 1 - axis, 0) & 63;
+        uint64_t ahead = ~tp_bits_through(at[axis]);
+        uint64_t bit = tp_bit(at[1 - axis]);
+        for (int32_t lane = at[1 - axis] & 63, end = lane + length; lane < end; lane++) {
+            uint64_t stops = lanes[lane ^ flip].stops & ahead;
+            jumps |= stops & (0 - stops) & lanes[lane ^ flip].jumps ? bit : 0;
+            escapes |= stops ? 0 : bit;
+            ahead <<= scan->lead[axis];
+            bit <<= 1;
         }
-        piece.jumps[axis] = jumps << (at[1 - axis] & 63);
-        piece.escapes[axis] = escapes << (at[1 - axis] & 63);
+        piece.jumps[axis] = jumps;
+        piece.escapes[axis] = escapes;
         run->ground.ticks += (uint32_t)length / RAYS_PER_TICK;
     }
     return piece;
@@ -149,9 +157,9 @@ void tp_cast_ray(tp_jumper *run, const tp_scan *scan, int32_t axis) {
     }
     int32_t along = scan->origin[axis];
     int32_t lane = scan->origin[1 - axis];
-    int32_t target[2] = {tp_mirror(scan->heading, 0, run->guide.low.x),
-                         tp_mirror(scan->heading, 1, run->guide.low.y)};
-    if (run->guide.count == 1 && target[1 - axis] == lane && target[axis] > along) {
+    int32_t target[2] = {tp_mirror(scan->heading, 0, run->target.x),
+                         tp_mirror(scan->heading, 1, run->target.y)};
+    if (run->attempt->targets.count == 1 && target[1 - axis] == lane && target[axis] > along) {
         tp_try_target(run, *scan, 0);
     }
     const tp_ground_slot *slot = tp_ground_at(&run->ground, tp_scan_point(scan, axis, along, lane));
@@ -162,5 +170,18 @@ void tp_cast_ray(tp_jumper *run, const tp_scan *scan, int32_t axis) {
         tp_carry_beam(run, (tp_paused){*scan, tp_bit(lane), axis, (along | 63) + 1, lane & ~63});
     } else if (stops & (0 - stops) & own->jumps) {
         tp_offer_ray_end(run, scan, axis, (along & ~63) + tp_lowest_bit(stops), lane, false);
+    }
+}
+
+TP_TUNED_WHOLE static void follow_any_lead_tuned(tp_jumper *run, const tp_scan *scan, int32_t a,
+                                                 uint32_t skipped) {
+    tp_follow_lead(run, scan, a, skipped, false);
+}
+
+void tp_follow_any_lead(tp_jumper *run, tp_scan scan, int32_t a, uint32_t skipped) {
+    if (TP_RUN_TUNED) {
+        follow_any_lead_tuned(run, &scan, a, skipped);
+    } else {
+        tp_follow_lead(run, &scan, a, skipped, false);
     }
 }

@@ -1,6 +1,6 @@
 /* Pruning for any costs and any diagonal rule: a neighbour is dropped if the parent has a way to it
  * round the position that is cheaper, or as cheap and earlier in move order. */
-#include "lib/search/shortest/jump.h"
+#include "lib/search/jump/jump.h"
 
 /* The moves to the neighbours, clockwise from above; and each move's place in that ring. */
 static const uint8_t ring[TP_MOVE_COUNT] = {0, 5, 2, 7, 3, 6, 1, 4};
@@ -28,13 +28,13 @@ static inline int32_t go_round(neighbourhood *near, int32_t from, int32_t turn, 
     return cost;
 }
 
-uint32_t tp_jump_successors(const tp_terrain *terrain, tp_point at, uint32_t around, int32_t back) {
+uint32_t tp_jump_successors(const tp_model *model, tp_point at, uint32_t around, int32_t back) {
     neighbourhood near;
-    near.diagonal = terrain->diagonal;
+    near.diagonal = model->diagonal;
     uint32_t open = tp_allowed_moves(around, TP_DIAGONAL_ALWAYS);
     for (int32_t place = 0; place < TP_MOVE_COUNT; place++) {
         tp_point neighbour = tp_offset(at, tp_moves[ring[place]]);
-        near.costs[place] = tp_has_bit(open, ring[place]) ? tp_terrain_cost(terrain, neighbour) : 0;
+        near.costs[place] = tp_has_bit(open, ring[place]) ? tp_model_cost(model, neighbour) : 0;
         near.best[place] = INT32_MAX;
     }
     int32_t parent = ring_place[back];
@@ -51,12 +51,12 @@ uint32_t tp_jump_successors(const tp_terrain *terrain, tp_point at, uint32_t aro
             go_round(&near, between, 2, cost);
         }
     }
-    int32_t arrival = tp_move_cost(back) * tp_terrain_cost(terrain, at);
+    int32_t arrival = tp_move_cost(back) * tp_model_cost(model, at);
     uint32_t kept = 0;
     for (int32_t move = 0; move < TP_MOVE_COUNT; move++) {
         int32_t place = ring_place[move];
         int32_t through = arrival + tp_move_cost(move) * near.costs[place];
         kept |= (uint32_t)(through * 8 + tp_reverse_move(move) < near.best[place]) << move;
     }
-    return kept & tp_allowed_moves(around, terrain->diagonal);
+    return kept & tp_allowed_moves(around, model->diagonal);
 }

@@ -1,25 +1,31 @@
 /* The jump search's nodes and queue. Functions here and in scans.h take `plain`, a constant that is
- * true for one target, strict diagonals and the map's own index with no costs: that case is
+ * true for one target and strict diagonals, with nothing to report, in a plain chunk. That case is
  * compiled apart, with everything else left out. */
-#ifndef TP_SEARCH_SHORTEST_NODES_H
-#define TP_SEARCH_SHORTEST_NODES_H
+#ifndef TP_SEARCH_JUMP_NODES_H
+#define TP_SEARCH_JUMP_NODES_H
 
 #include "lib/search/buckets.h"
 #include "lib/search/cells.h"
 #include "lib/search/heap.h"
-#include "lib/search/shortest/ground.h"
-#include "lib/search/shortest/jump.h"
+#include "lib/search/jump/ground.h"
+#include "lib/search/jump/jump.h"
 
 /* A node's value is its g, then the move back from it. A queue item is a copy of the node's cell,
  * or the number of a paused scan, which has no tag. */
 enum { TP_JUMP_G_SHIFT = 3, TP_JUMP_BACK_MASK = 7 };
+_Static_assert((uint64_t)TP_LIMIT_SIDE *TP_LIMIT_SIDE *TP_DEAREST_MOVE < TP_NO_VALUE >>
+                   TP_JUMP_G_SHIFT,
+               "a value holds the cost of a route through every tile");
 
 typedef struct tp_jumper {
+    tp_attempt *attempt;
     tp_search *search;
     tp_ground ground;
     tp_cells cells;
-    tp_goals guide;
-    tp_heap distant; /* items too far ahead for the buckets */
+    tp_point target;     /* the first */
+    int32_t scale;       /* of the heuristic: the lowest cost */
+    int32_t next_review; /* the step at which to ask again whether to go on */
+    tp_heap distant;     /* items too far ahead for the buckets */
     uint32_t paused_count;
     bool reports; /* `trace` or `partial` wants to hear of each node */
     tp_buckets queue;
@@ -57,8 +63,8 @@ uint32_t tp_break_tie(tp_point at, int32_t back, uint32_t one, uint32_t other,
                       tp_diagonal diagonal);
 
 TP_INLINE int32_t tp_jump_estimate(tp_jumper *run, tp_point at, bool plain) {
-    return plain ? tp_octile(tp_abs(at.x - run->guide.low.x), tp_abs(at.y - run->guide.low.y))
-                 : tp_goals_distance(&run->guide, at);
+    return plain ? tp_octile(tp_abs(at.x - run->target.x), tp_abs(at.y - run->target.y))
+                 : tp_goals_distance(&run->attempt->guide, at) * run->scale;
 }
 
 /* Every f is even, so its half serves as the rank. */
@@ -91,7 +97,7 @@ TP_INLINE void tp_jump_offer(tp_jumper *run, tp_point at, uint64_t g, int32_t ba
     if (value >= old) {
         if (TP_RARELY(value == old)) {
             run->cells.parents[slot] = tp_break_tie(at, back, parent, run->cells.parents[slot],
-                                                    run->search->terrain.diagonal);
+                                                    run->search->model.diagonal);
         }
         return;
     }

@@ -1,7 +1,7 @@
 /* Orders arrivals of equal cost by their moves back, as far as the parent and one move more. That
  * is enough: no scan passes a jump point of its own direction, so arrivals never agree beyond it.
  */
-#include "lib/search/shortest/nodes.h"
+#include "lib/search/jump/nodes.h"
 
 enum { RUN_BITS = 13 };
 

@@ -1,31 +1,17 @@
 /* Dijkstra from all sources at once. A position's value ends in its link, so that among equal costs
  * the lowest value is the first link in move order. */
-#include "lib/base/check.h"
+#include "lib/search/field/field.h"
 #include "lib/search/frontier.h"
 #include "lib/search/relax.h"
-#include "lib/search/terrain.h"
 
 enum { STEP_WORK = 80 };
 
 typedef struct field {
     const tp_field_options *options;
-    tp_terrain terrain;
+    tp_model model;
     tp_cells cells;
     tp_frontier open;
 } field;
-
-tp_field_options tp_field_defaults(void) {
-    return (tp_field_options){
-        .max_cost = INT64_MAX, .movement = tp_movement_defaults(), .max_steps = TP_MAX_STEPS};
-}
-
-static bool valid_options(const tp_field_options *options) {
-    return options->source_count > 0 &&
-           tp_valid_tiles(options->sources, options->source_count, TP_LIMIT_GOALS) &&
-           tp_within(options->direction, TP_DIRECTION_TO, TP_DIRECTION_FROM) &&
-           options->max_cost >= 0 && tp_valid_movement(&options->movement) &&
-           !options->movement.allow_blocked_goal && tp_valid_budget(options->max_steps);
-}
 
 static bool reserve(field *run) {
     return tp_cells_reserve(&run->cells, TP_MOVE_COUNT) &&
@@ -51,26 +37,25 @@ TP_INLINE bool is_current(const void *context, uint64_t item) {
 }
 
 static void expand(field *run, tp_point at, uint64_t cost) {
-    const tp_terrain *terrain = &run->terrain;
+    const tp_model *model = &run->model;
     bool outwards = run->options->direction == TP_DIRECTION_FROM;
-    int32_t own_cost = outwards ? 0 : tp_terrain_cost(terrain, at);
-    uint32_t moves = tp_allowed_moves(tp_terrain_around(terrain, at), terrain->diagonal);
-    moves &= tp_improvable(&run->cells, at, tp_open_value(cost, 0));
+    tp_exits exits = tp_model_exits(model, at);
+    uint32_t moves = exits.moves & tp_improvable(&run->cells, at, tp_open_value(cost, 0));
     for (; moves; moves &= moves - 1) {
         int32_t move = tp_lowest_bit(moves);
         tp_point to = tp_offset(at, tp_moves[move]);
-        int32_t entered = outwards ? tp_terrain_cost(terrain, to) : own_cost;
-        offer(run, to, cost + (uint64_t)(tp_move_cost(move) * entered), tp_reverse_move(move));
+        int32_t added = tp_model_move_cost(model, exits, move, outwards ? to : at);
+        offer(run, to, cost + (uint64_t)added, tp_reverse_move(move));
     }
 }
 
 static void spread(field *run, tp_field_result *result) {
-    tp_scratch *scratch = run->terrain.scratch;
+    tp_scratch *scratch = run->model.scratch;
     for (uint32_t i = 0; i < run->options->source_count; i++) {
         if (!reserve(run)) {
             return;
         }
-        if (tp_terrain_open(&run->terrain, run->options->sources[i])) {
+        if (tp_model_open(&run->model, run->options->sources[i])) {
             offer(run, run->options->sources[i], 0, 0);
         }
     }
@@ -96,21 +81,14 @@ static void spread(field *run, tp_field_result *result) {
     }
 }
 
-tp_error tp_field(const tp_map *map, tp_scratch *scratch, const tp_field_options *options,
-                  tp_field_result *result) {
-    if (!map || !scratch || !options || !result || !valid_options(options)) {
-        return TP_ERROR_ARGUMENT;
-    }
-    *result = (tp_field_result){.status = TP_STATUS_COMPLETE};
+void tp_field_by_dijkstra(tp_field_query *query) {
+    const tp_model *model = &query->model;
     field run;
-    run.options = options;
-    if (tp_terrain_begin(&run.terrain, map, scratch, &options->movement,
-                         (tp_points){options->sources, options->source_count},
-                         (tp_points){NULL, 0})) {
-        if (tp_cells_begin(&run.cells, scratch, map) && tp_frontier_begin(&run.open, scratch, 0)) {
-            spread(&run, result);
-        }
-        tp_cells_end(&run.cells);
+    run.options = query->options;
+    run.model = *model;
+    if (tp_cells_begin(&run.cells, model->scratch, model->map) &&
+        tp_frontier_begin(&run.open, model->scratch, 0)) {
+        spread(&run, query->result);
     }
-    return tp_scratch_error(scratch);
+    tp_cells_end(&run.cells);
 }

@@ -1,0 +1,101 @@
+#include "lib/movement/model.h"
+
+#include "lib/base/check.h"
+#include "lib/movement/blocked.h"
+
+enum { SLOT_WORK = 100, WINDOW_WORK = 500, COST_WINDOW_WORK = 3000 };
+
+const tp_jump_index tp_closed_index = {.fans = {{{0}}}};
+
+/* Leaves are never written through these pointers. */
+static const tp_node outside_leaf = {.chunk = (tp_chunk *)&tp_rock_chunk,
+                                     .jumps = (tp_jump_index *)&tp_closed_index};
+
+tp_movement tp_movement_defaults(void) {
+    return (tp_movement){.size = 1};
+}
+
+bool tp_valid_movement(const tp_movement *movement) {
+    return tp_within(movement->diagonal, TP_DIAGONAL_STRICT, TP_DIAGONAL_NEVER) &&
+           tp_within(movement->size, 1, TP_LIMIT_UNIT_SIZE) &&
+           tp_valid_tiles(movement->blocked, movement->blocked_count, TP_LIMIT_BLOCKED) &&
+           TP_UNUSED(movement->reserved);
+}
+
+bool tp_model_begin(tp_model *model, const tp_map *map, tp_scratch *scratch,
+                    const tp_movement *movement, tp_points starts, tp_points goals) {
+    scratch->out_of_memory = false;
+    tp_scratch_reset_arena(scratch);
+    *model = (tp_model){
+        .map = map,
+        .scratch = scratch,
+        .slots = tp_scratch_buffer(scratch, TP_BUFFER_MODEL, TP_SLOT_COUNT * sizeof(tp_model_slot)),
+        .stamp = ++scratch->stamp,
+        .size = movement->size,
+        .diagonal = movement->diagonal,
+        .lowest_cost = map->root->lowest_cost,
+        .altered = movement->size > 1,
+    };
+    if (!model->slots) {
+        return false;
+    }
+    tp_blocked_begin(model, movement, starts, goals);
+    return tp_scratch_proceed(scratch, 0);
+}
+
+void tp_model_load_slot(const tp_model *model, tp_model_slot *slot, tp_point at) {
+    int32_t chunk_x = at.x >> TP_CHUNK_SHIFT;
+    int32_t chunk_y = at.y >> TP_CHUNK_SHIFT;
+    *slot = (tp_model_slot){.stamp = model->stamp, .leaf = &outside_leaf};
+    if (tp_map_has_chunk(model->map, chunk_x, chunk_y)) {
+        slot->leaf = tp_map_leaf(model->map, chunk_x, chunk_y);
+        slot->costs = slot->leaf->chunk->costs;
+        slot->altered = model->size > 1;
+        if (model->blocked) {
+            tp_blocked_apply(model, slot);
+        }
+    }
+    slot->window = slot->altered ? NULL : &slot->leaf->jumps->lanes.ground.window;
+    tp_scratch_spend(model->scratch, SLOT_WORK);
+}
+
+/* The chunk must be in the map. */
+static void look_around(const tp_model *model, tp_point at, tp_surroundings *around) {
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            const tp_model_slot *slot = tp_model_slot_at(
+                model, (tp_point){at.x + (column - 1) * TP_CHUNK, at.y + (row - 1) * TP_CHUNK});
+            around->closed[row][column] = tp_closed_tiles(slot);
+            around->costs[row][column] = slot->costs;
+        }
+    }
+}
+
+const tp_window *tp_model_load_window(const tp_model *model, tp_point at) {
+    tp_window *window = tp_scratch_take(model->scratch, sizeof *window);
+    if (!window) {
+        return &tp_closed_index.lanes.ground.window;
+    }
+    tp_surroundings around;
+    look_around(model, at, &around);
+    tp_window_build(window, &around, model->size);
+    tp_scratch_spend(model->scratch, WINDOW_WORK);
+    tp_model_slot_at(model, at)->window = window;
+    return window;
+}
+
+const tp_cost_window *tp_model_cost_window(const tp_model *model, tp_point at) {
+    tp_model_slot *slot = tp_model_slot_at(model, at);
+    if (slot->footprint_costs || tp_model_window(model, at)->even) {
+        return slot->footprint_costs;
+    }
+    tp_cost_window *costs = tp_scratch_take(model->scratch, sizeof *costs);
+    if (costs) {
+        tp_surroundings around;
+        look_around(model, at, &around);
+        tp_cost_window_build(costs, &around, model->size);
+        tp_scratch_spend(model->scratch, COST_WINDOW_WORK);
+    }
+    slot->footprint_costs = costs;
+    return costs;
+}

@@ -1,0 +1,34 @@
+/* Sets of positions, a bit each, for a query's own use. All are empty when the query begins. */
+#ifndef TP_SEARCH_MARKS_H
+#define TP_SEARCH_MARKS_H
+
+#include <string.h>
+
+#include "lib/movement/model.h"
+
+/* The set's rows in the chunk that holds `at`, or NULL without memory. */
+static inline uint64_t *tp_marks(const tp_model *model, tp_mark set, tp_point at) {
+    uint64_t **marks = &tp_model_slot_at(model, at)->marks[set];
+    if (TP_RARELY(!*marks)) {
+        uint64_t *rows = tp_scratch_take(model->scratch, TP_PLANE_BYTES);
+        *marks = rows ? memset(rows, 0, TP_PLANE_BYTES) : NULL;
+    }
+    return *marks;
+}
+
+/* Marks a position. False if it was marked already. */
+static inline bool tp_mark_once(const tp_model *model, tp_mark set, tp_point at) {
+    uint64_t *marks = tp_marks(model, set, at);
+    if (!marks || tp_has_bit(marks[at.y & 63], at.x)) {
+        return false;
+    }
+    marks[at.y & 63] |= tp_bit(at.x);
+    return true;
+}
+
+static inline bool tp_is_marked(const tp_model *model, tp_mark set, tp_point at) {
+    const uint64_t *marks = tp_model_slot_at(model, at)->marks[set];
+    return marks && tp_has_bit(marks[at.y & 63], at.x);
+}
+
+#endif
