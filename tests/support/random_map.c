@@ -157,6 +157,20 @@ flat_map random_flat(rng *random) {
     return random_flat_sized(random, width, height);
 }
 
+flat_map random_terrain(rng *random) {
+    int32_t width = rng_between(random, 65, 200);
+    flat_map flat = random_flat_sized(random, width, rng_between(random, 65, 200));
+    int32_t lowest = rng_skewed(random, 1, TP_LIMIT_COST);
+    int32_t highest = rng_skewed(random, lowest, TP_LIMIT_COST);
+    paint_cost(&flat, (tp_rect){0, 0, flat.width, flat.height}, highest);
+    int32_t longest = rng_skewed(random, 1, 40);
+    for (size_t left = flat_area(&flat) / (size_t)(longest * longest); left > 0; left--) {
+        tp_rect patch = random_rect(random, &flat, 2 * longest);
+        paint_cost(&flat, patch, rng_between(random, lowest, highest));
+    }
+    return flat;
+}
+
 flat_map random_city(rng *random, int32_t width, int32_t height) {
     flat_map flat = flat_create(width, height);
     build_city(random, &flat);

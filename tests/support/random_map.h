@@ -8,6 +8,8 @@
 /* Open ground, scattered walls, rooms, a maze or a city, sometimes with costs, glass and smoke. */
 flat_map random_flat(rng *random);
 flat_map random_flat_sized(rng *random, int32_t width, int32_t height);
+/* Several chunks, with a cost on most of the ground. */
+flat_map random_terrain(rng *random);
 flat_map random_city(rng *random, int32_t width, int32_t height);
 
 /* A tile of the map, or at most `margin` outside it. */

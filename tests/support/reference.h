@@ -10,6 +10,9 @@ tp_path_result ref_path(const flat_map *flat, const tp_path_options *options);
 void ref_path_free(tp_path_result *result);
 ref_ground ref_path_ground(const flat_map *flat, const tp_path_options *options);
 
+/* The distance from a position to the nearest goal. */
+int64_t ref_goal_distance(const tp_path_options *options, tp_point at);
+
 /* Fills `waypoints`, which has room for the whole path, and returns how many there are. */
 uint32_t ref_smooth(const ref_ground *ground, ref_points path, tp_point *waypoints);
 

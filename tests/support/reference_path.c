@@ -53,6 +53,10 @@ static int64_t estimate(const search *s, tp_heuristic heuristic, tp_point at) {
     return heuristic == TP_HEURISTIC_EUCLIDEAN ? square_root(lowest) : lowest;
 }
 
+int64_t ref_goal_distance(const tp_path_options *options, tp_point at) {
+    return estimate(&(search){.goals = goals_of(options)}, TP_HEURISTIC_OCTILE, at);
+}
+
 static tp_trace_node node_at(const search *s, int32_t index) {
     tp_trace_node node = {flat_point(s->flat, index), s->g[index], 0};
     tp_heuristic heuristic = s->options->heuristic;

@@ -1,4 +1,5 @@
 /* Paths on extreme maps, whose right answers follow from arithmetic. */
+#include "lib/search/method.h"
 #include "tests/support/property.h"
 #include "tests/support/random_map.h"
 
@@ -98,7 +99,88 @@ static void a_cost_beyond_32_bits(void **state) {
     assert_int_equal(result.length, moves + 1);
     assert_int_equal(result.cost, moves * 10 * TP_LIMIT_COST);
     assert_true(result.cost > UINT32_MAX);
+
+    /* Sweeps cannot count so high, and hand back to jumps. */
+    assert_int_equal(tp_path_by(TP_METHOD_SWEEPS, level.map, level.scratch, &options, &result),
+                     TP_OK);
+    assert_int_equal(result.cost, moves * 10 * TP_LIMIT_COST);
     level_free(&level);
+}
+
+static test_level patchy_level(int32_t side) {
+    flat_map flat = flat_create(side, side);
+    for (int32_t i = 0; i < side * side; i++) {
+        uint64_t patch = rng_mix((uint64_t)(i % side / 7) << 16 | (uint64_t)(i / side / 5));
+        flat.tiles[i] = TP_TILE(false, false, 1 + patch % 6);
+    }
+    return level_from(flat);
+}
+
+static void costed_ground_fits_the_default_budget(void **state) {
+    (void)state;
+    test_level level = patchy_level(512);
+    for (int32_t option = 0; option < 6; option++) {
+        tp_path_options options = trip((tp_point){0, 0}, (tp_point){510, 510});
+        options.movement.diagonal = (tp_diagonal)(option % 4);
+        options.movement.size = 1 + option / 4;
+        assert_int_equal(ask(&level, options).status, TP_STATUS_FOUND);
+    }
+    level_free(&level);
+}
+
+static void an_enclosed_end_is_found_out_quickly(void **state) {
+    (void)state;
+    const tp_point ringed = {320, 300};
+    const tp_point outside = {300, 300};
+    tp_point ring[9];
+    for (int32_t i = 0; i < 9; i++) {
+        ring[i] = (tp_point){ringed.x + i % 3 - 1, ringed.y + i / 3 - 1};
+    }
+    ring[4] = ring[0];
+    test_level levels[] = {patchy_level(600), level_from(flat_create(600, 600))};
+    for (int i = 0; i < 8; i++) {
+        tp_path_options options = i & 1 ? trip(ringed, outside) : trip(outside, ringed);
+        options.partial = i & 2;
+        options.movement.blocked = ring;
+        options.movement.blocked_count = 9;
+        tp_path_result result = ask(&levels[i / 4], options);
+        assert_int_equal(result.reason, TP_REASON_NO_ROUTE);
+        assert_in_range(result.steps, 1, 300);
+    }
+
+    /* A door that is too narrow for the unit. */
+    flat_map flat = flat_copy(&levels[0].flat);
+    flat_set_rect(&flat, (tp_rect){310, 290, 20, 20}, TP_TILE_ROCK);
+    flat_set_rect(&flat, (tp_rect){311, 291, 18, 18}, TP_TILE_OPEN);
+    flat_set(&flat, 310, 300, TP_TILE_OPEN);
+    test_level walled = level_from(flat);
+    tp_path_options options = trip(outside, ringed);
+    options.movement.size = 2;
+    tp_path_result result = ask(&walled, options);
+    assert_int_equal(result.reason, TP_REASON_NO_ROUTE);
+    assert_in_range(result.steps, 1, 300);
+    level_free(&walled);
+    level_free(&levels[0]);
+    level_free(&levels[1]);
+}
+
+static void a_far_dear_tile_changes_nothing(void **state) {
+    (void)state;
+    rng random = {1};
+    flat_map flat = flat_create(700, 700);
+    for (int i = 0; i < 60; i++) {
+        tp_point at = random_tile_near(&random, (tp_point){100, 100}, 80);
+        flat_set_rect(&flat, (tp_rect){at.x, at.y, 6, 6}, TP_TILE_ROCK);
+    }
+    test_level even = level_from(flat_copy(&flat));
+    flat_set(&flat, 699, 699, TP_TILE(false, false, 9));
+    test_level dear = level_from(flat);
+    for (int32_t y = 0; y < 200; y += 10) {
+        tp_path_options options = trip((tp_point){5, 5}, (tp_point){200, y});
+        assert_int_equal(ask(&dear, options).steps, ask(&even, options).steps);
+    }
+    level_free(&even);
+    level_free(&dear);
 }
 
 int main(void) {
@@ -106,6 +188,9 @@ int main(void) {
         cmocka_unit_test(the_largest_map),
         cmocka_unit_test(dead_ends_take_no_steps),
         cmocka_unit_test(a_cost_beyond_32_bits),
+        cmocka_unit_test(costed_ground_fits_the_default_budget),
+        cmocka_unit_test(an_enclosed_end_is_found_out_quickly),
+        cmocka_unit_test(a_far_dear_tile_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,6 +67,23 @@ static void field_round(rng *random) {
     level_free(&level);
 }
 
+/* Few sources and a large budget, which is where a field is swept. */
+static void swept_field_round(rng *random) {
+    test_level level =
+        level_from(rng_chance(random, 70) ? random_terrain(random) : random_flat(random));
+    tp_field_options options = random_field_query(random, &level.flat, &lists);
+    options.source_count = options.source_count < 3 ? options.source_count : 3;
+    options.max_cost = rng_chance(random, 70) ? INT64_MAX : rng_skewed(random, 200, 100000);
+    options.max_steps = TP_LIMIT_STEPS;
+    int32_t count = (int32_t)check_field(&level, &options);
+    for (int i = 0; i < 3 && count > 2; i++) {
+        options.max_steps = i < 2 ? count - i : rng_between(random, 1, count);
+        property_note("again with max_steps %d\n", options.max_steps);
+        check_field(&level, &options);
+    }
+    level_free(&level);
+}
+
 static void verify_round(rng *random) {
     test_level level = random_level(random);
     for (int i = 0; i < QUERIES_PER_MAP; i++) {
@@ -91,6 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PROPERTY(flood_round, 200),
         PROPERTY(field_round, 200),
+        PROPERTY(swept_field_round, 80),
         PROPERTY(verify_round, 400),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
