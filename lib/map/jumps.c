@@ -1,5 +1,7 @@
 #include "lib/map/jumps.h"
 
+#include <string.h>
+
 #include "lib/base/tuned.h"
 #include "lib/map/dead_ends.h"
 
@@ -9,7 +11,8 @@ typedef struct frame {
     uint64_t marked[TP_CHUNK];
 } frame;
 
-static void frame_ground(frame *rows, const tp_jump_ground *ground, bool mirrored) {
+static void frame_ground(frame *rows, const tp_jump_ground *ground, bool any_marked,
+                         bool mirrored) {
     for (int row = 0; row < TP_WINDOW; row++) {
         uint64_t open = ground->window.open[row];
         uint64_t left = ground->window.sides[row] & 1;
@@ -19,9 +22,9 @@ static void frame_ground(frame *rows, const tp_jump_ground *ground, bool mirrore
         rows->behind[row] = open << 1 | (mirrored ? right : left);
         rows->ahead[row] = open >> 1 | (mirrored ? left : right) << 63;
     }
-    for (int y = 0; y < TP_CHUNK; y++) {
-        uint64_t marked = ground->marked[y];
-        rows->marked[y] = mirrored ? tp_reverse_bits(marked) : marked;
+    memcpy(rows->marked, ground->marked, sizeof rows->marked);
+    for (int y = 0; mirrored && any_marked && y < TP_CHUNK; y++) {
+        rows->marked[y] = tp_reverse_bits(rows->marked[y]);
     }
 }
 
@@ -46,15 +49,13 @@ static void build_rows(tp_lane lanes[TP_CHUNK], const frame *rows, bool cutting)
 }
 
 /* A column is a row of the transposed ground. */
-static void transpose_ground(tp_jump_ground *to, const tp_jump_ground *from) {
+static void transpose_ground(tp_jump_ground *to, const tp_jump_ground *from, bool any_marked) {
     const tp_window *window = &from->window;
     uint64_t left = 0;
     uint64_t right = 0;
-    uint64_t any_marked = 0;
     for (uint64_t i = 0; i < TP_CHUNK; i++) {
         left |= (uint64_t)(window->sides[i + 1] & 1) << i;
         right |= (uint64_t)(window->sides[i + 1] >> 1) << i;
-        any_marked |= from->marked[i];
     }
     *to = *from;
     tp_transpose(&to->window.open[1]);
@@ -105,11 +106,15 @@ static void build_gates(tp_jump_lanes *index, int axis, int backwards) {
 static void build_lanes(tp_jump_lanes *lanes, tp_slides *slides, tp_diagonal diagonal) {
     frame rows;
     tp_jump_ground transposed;
-    transpose_ground(&transposed, &lanes->ground);
+    uint64_t any_marked = 0;
+    for (int y = 0; y < TP_CHUNK; y++) {
+        any_marked |= lanes->ground.marked[y];
+    }
+    transpose_ground(&transposed, &lanes->ground, any_marked);
     for (int backwards = 0; backwards < 2; backwards++) {
-        frame_ground(&rows, &transposed, backwards);
+        frame_ground(&rows, &transposed, any_marked, backwards);
         build_rows(lanes->lanes[1][backwards], &rows, cuts_corners(diagonal));
-        frame_ground(&rows, &lanes->ground, backwards);
+        frame_ground(&rows, &lanes->ground, any_marked, backwards);
         build_rows(lanes->lanes[0][backwards], &rows, cuts_corners(diagonal));
         build_slides(slides->rows[backwards], &rows, 1, diagonal);
         build_slides(slides->rows[backwards | 2], &rows, -1, diagonal);

@@ -1,4 +1,4 @@
-/* The jump index: where a scan through one chunk must stop.
+/* The jump index: where a scan through one chunk must stop. docs/shortest.md has pictures.
  *
  * A *stop* is a position that is closed, or a *jump point*: one at which a cheapest path may turn.
  * Every word is stored mirrored where need be, so that a scan always runs towards higher bits, and

@@ -130,7 +130,7 @@ TP_INLINE tp_exits tp_model_exits(const tp_model *model, tp_point at) {
                       window->even};
 }
 
-/* The cost of one of `exits`, or of its reverse, given the position that it enters. */
+/* The cost of one of `exits`, given the position that it enters. */
 TP_INLINE int32_t tp_model_move_cost(const tp_model *model, tp_exits exits, int32_t move,
                                      tp_point entered) {
     return exits.even ? tp_move_cost(move) : tp_move_cost(move) * tp_model_cost(model, entered);

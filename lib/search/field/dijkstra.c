@@ -40,11 +40,13 @@ static void expand(field *run, tp_point at, uint64_t cost) {
     const tp_model *model = &run->model;
     bool outwards = run->options->direction == TP_DIRECTION_FROM;
     tp_exits exits = tp_model_exits(model, at);
+    int32_t own_cost = outwards || exits.even ? 1 : tp_model_cost(model, at);
     uint32_t moves = exits.moves & tp_improvable(&run->cells, at, tp_open_value(cost, 0));
     for (; moves; moves &= moves - 1) {
         int32_t move = tp_lowest_bit(moves);
         tp_point to = tp_offset(at, tp_moves[move]);
-        int32_t added = tp_model_move_cost(model, exits, move, outwards ? to : at);
+        int32_t added =
+            outwards ? tp_model_move_cost(model, exits, move, to) : tp_move_cost(move) * own_cost;
         offer(run, to, cost + (uint64_t)added, tp_reverse_move(move));
     }
 }

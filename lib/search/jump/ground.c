@@ -44,7 +44,7 @@ static void derive(tp_ground *ground, tp_ground_slot *slot, tp_point at, const u
     }
     const tp_model_slot *chunk = tp_model_slot_at(model, at);
     tp_jump_ground *own = &made->lanes.ground;
-    *own = chunk->leaf->jumps->lanes.ground;
+    memcpy(own->marked, chunk->leaf->jumps->lanes.ground.marked, sizeof own->marked);
     own->window = *tp_model_window(model, at);
     /* Closing positions can only leave too many marked rough, which is harmless. */
     if (model->size > 1 || (chunk->altered && model->opened_solid)) {

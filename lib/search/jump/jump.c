@@ -36,7 +36,7 @@ static void follow_plain_rarely(tp_jumper *run, tp_point at, uint64_t g, int32_t
 /* On even ground with strict diagonals, a node reached by a ray has a wall ending on one side or
  * both. The scan round that wall's end takes in the ray ahead and the ray to that side. */
 TP_INLINE void expand_corner(tp_jumper *run, tp_point at, uint64_t g, int32_t back, uint32_t around,
-                             bool plain) {
+                             int32_t cost, bool plain) {
     /* By the move back and the side: the bits of `around` beside the node and behind that. */
     static const struct corner {
         uint16_t beside, both;
@@ -55,7 +55,6 @@ TP_INLINE void expand_corner(tp_jumper *run, tp_point at, uint64_t g, int32_t ba
         }
         return;
     }
-    int32_t cost = tp_model_cost(&run->search->model, at);
     tp_scan scan = tp_scan_from(at, g, back, sides[second].heading, cost);
     tp_follow_any_lead(run, scan, 0, 0);
     if (first & second) {
@@ -84,13 +83,13 @@ static void follow_orthogonal(tp_jumper *run, tp_scan scan, int32_t move) {
     tp_follow_any_lead(run, scan, 1, 0);
 }
 
-static void expand_moves(tp_jumper *run, tp_point at, uint64_t g, int32_t back, uint32_t moves) {
+static void expand_moves(tp_jumper *run, tp_point at, uint64_t g, int32_t back, tp_exits exits) {
     const tp_model *model = &run->search->model;
-    for (; moves; moves &= moves - 1) {
+    for (uint32_t moves = exits.moves; moves; moves &= moves - 1) {
         int32_t move = tp_lowest_bit(moves);
         tp_point step = tp_moves[move];
         int32_t heading = (step.x < 0) | (step.y < 0) << 1;
-        int32_t cost = tp_model_cost(model, tp_offset(at, step));
+        int32_t cost = exits.even ? 1 : tp_model_cost(model, tp_offset(at, step));
         tp_scan scan = tp_scan_from(at, g, back, heading, cost);
         if (move >= TP_FIRST_DIAGONAL) {
             tp_follow_any_lead(run, scan, 1, 0);
@@ -111,19 +110,22 @@ TP_INLINE void expand_in(tp_jumper *run, const tp_ground_slot *slot, tp_point at
     const tp_model *model = &run->search->model;
     const tp_jump_ground *ground = &slot->lanes->ground;
     uint32_t around = tp_window_around(&ground->window, at.x, at.y);
-    bool even = plain || (model->diagonal == TP_DIAGONAL_STRICT &&
-                          !tp_has_bit(ground->marked[at.y & 63], at.x));
+    tp_exits exits = {tp_allowed_moves(around, model->diagonal), ground->window.even};
+    bool is_corner = plain || (model->diagonal == TP_DIAGONAL_STRICT &&
+                               !tp_has_bit(ground->marked[at.y & 63], at.x));
     if (TP_RARELY(g == 0)) {
-        if (even) {
+        if (is_corner) {
             expand_even_start(run, at, plain);
         } else {
-            expand_moves(run, at, 0, 0, tp_allowed_moves(around, model->diagonal));
+            expand_moves(run, at, 0, 0, exits);
         }
-    } else if (even) {
-        expand_corner(run, at, g, back, around, plain);
+    } else if (is_corner) {
+        int32_t cost = plain || ground->window.even ? 1 : tp_model_cost(model, at);
+        expand_corner(run, at, g, back, around, cost, plain);
     } else {
         run->ground.ticks += PRUNING_TICKS;
-        expand_moves(run, at, g, back, tp_jump_successors(model, at, around, back));
+        exits.moves &= tp_jump_successors(model, at, around, exits.even, back);
+        expand_moves(run, at, g, back, exits);
     }
 }
 
@@ -259,8 +261,9 @@ static void give_route(tp_jumper *run, tp_point at) {
         uint32_t slot = tp_cells_find(&run->cells, at);
         uint32_t parent = run->cells.parents[slot];
         int32_t back = (int32_t)(run->cells.cells[slot] & TP_JUMP_BACK_MASK);
-        int32_t cost =
-            tp_ground_at(&run->ground, at)->plain ? 1 : tp_model_cost(&search->model, at);
+        int32_t cost = tp_ground_at(&run->ground, at)->lanes->ground.window.even
+                           ? 1
+                           : tp_model_cost(&search->model, at);
         tp_arrival way = tp_arrival_at(at, back, parent, search->model.diagonal);
         tp_route_step_back(search, tp_moves[back], way.b, tp_move_cost(back) * cost);
         tp_route_step_back(search, tp_moves[way.lead_back], way.a,
@@ -299,6 +302,7 @@ tp_outcome tp_jump_search(tp_attempt *attempt) {
     run.attempt = attempt;
     run.search = search;
     run.target = attempt->targets.points[0];
+    run.lone = attempt->targets.count == 1;
     run.scale = search->model.lowest_cost;
     run.next_review = tp_min(tp_min(attempt->first_step + FREE_STEPS, attempt->last_jump_step),
                              tp_min(attempt->next_probe, search->options->max_steps + 1));

@@ -8,8 +8,9 @@
 /* The goal is open. TP_GOING_ON means that a search is needed. */
 tp_outcome tp_try_direct_route(tp_search *search, tp_point goal);
 
-/* The moves by which a cheapest path that is first in move order can leave `at`, having arrived
- * from the neighbour `back`. */
-uint32_t tp_jump_successors(const tp_model *model, tp_point at, uint32_t around, int32_t back);
+/* The moves, allowed or not, by which a cheapest path that is first in move order can leave `at`,
+ * having arrived from the neighbour `back`. `even` is its window's. */
+uint32_t tp_jump_successors(const tp_model *model, tp_point at, uint32_t around, bool even,
+                            int32_t back);
 
 #endif

@@ -23,6 +23,7 @@ typedef struct tp_jumper {
     tp_ground ground;
     tp_cells cells;
     tp_point target;     /* the first */
+    bool lone;           /* and the only one */
     int32_t scale;       /* of the heuristic: the lowest cost */
     int32_t next_review; /* the step at which to ask again whether to go on */
     tp_heap distant;     /* items too far ahead for the buckets */

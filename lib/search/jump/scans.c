@@ -139,8 +139,8 @@ tp_piece tp_walk_piece(tp_jumper *run, const tp_scan *scan, const tp_ground_slot
         uint64_t bit = tp_bit(at[1 - axis]);
         for (int32_t lane = at[1 - axis] & 63, end = lane + length; lane < end; lane++) {
             uint64_t stops = lanes[lane ^ flip].stops & ahead;
-            jumps |= stops & (0 - stops) & lanes[lane ^ flip].jumps ? bit : 0;
-            escapes |= stops ? 0 : bit;
+            jumps |= bit & (0 - (uint64_t)((stops & (0 - stops) & lanes[lane ^ flip].jumps) != 0));
+            escapes |= bit & (0 - (uint64_t)(stops == 0));
             ahead <<= scan->lead[axis];
             bit <<= 1;
         }
@@ -159,7 +159,7 @@ void tp_cast_ray(tp_jumper *run, const tp_scan *scan, int32_t axis) {
     int32_t lane = scan->origin[1 - axis];
     int32_t target[2] = {tp_mirror(scan->heading, 0, run->target.x),
                          tp_mirror(scan->heading, 1, run->target.y)};
-    if (run->attempt->targets.count == 1 && target[1 - axis] == lane && target[axis] > along) {
+    if (run->lone && target[1 - axis] == lane && target[axis] > along) {
         tp_try_target(run, *scan, 0);
     }
     const tp_ground_slot *slot = tp_ground_at(&run->ground, tp_scan_point(scan, axis, along, lane));

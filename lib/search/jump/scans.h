@@ -1,4 +1,4 @@
-/* The scans that find a node's successors, a chunk at a time.
+/* The scans that find a node's successors, a chunk at a time. docs/shortest.md has pictures.
  *
  * A scan follows a lead and looks along the rays that leave it. A *beam* carries those that
  * leave their chunk onward, all in one word. Either pauses when it can only find nodes well behind
@@ -191,10 +191,10 @@ TP_INLINE void tp_follow_rays(tp_jumper *run, const tp_scan *scan, const tp_jump
 TP_INLINE int32_t tp_target_turn(const tp_jumper *run, const tp_scan *scan, bool plain) {
     int32_t ahead_x = tp_mirror(scan->heading, 0, run->target.x) - scan->origin[0];
     int32_t ahead_y = tp_mirror(scan->heading, 1, run->target.y) - scan->origin[1];
-    if (plain || (run->attempt->targets.count == 1 && tp_scan_slants(scan))) {
+    if (plain || (run->lone && tp_scan_slants(scan))) {
         return tp_min(ahead_x, ahead_y);
     }
-    if (run->attempt->targets.count > 1 || ahead_x <= 0 || ahead_y <= 0) {
+    if (!run->lone || ahead_x <= 0 || ahead_y <= 0) {
         return -1;
     }
     return scan->lead[0] ? ahead_x : ahead_y;

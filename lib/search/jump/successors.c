@@ -28,13 +28,16 @@ static inline int32_t go_round(neighbourhood *near, int32_t from, int32_t turn, 
     return cost;
 }
 
-uint32_t tp_jump_successors(const tp_model *model, tp_point at, uint32_t around, int32_t back) {
+uint32_t tp_jump_successors(const tp_model *model, tp_point at, uint32_t around, bool even,
+                            int32_t back) {
     neighbourhood near;
     near.diagonal = model->diagonal;
     uint32_t open = tp_allowed_moves(around, TP_DIAGONAL_ALWAYS);
     for (int32_t place = 0; place < TP_MOVE_COUNT; place++) {
         tp_point neighbour = tp_offset(at, tp_moves[ring[place]]);
-        near.costs[place] = tp_has_bit(open, ring[place]) ? tp_model_cost(model, neighbour) : 0;
+        near.costs[place] = !tp_has_bit(open, ring[place]) ? 0
+                            : even                         ? 1
+                                                           : tp_model_cost(model, neighbour);
         near.best[place] = INT32_MAX;
     }
     int32_t parent = ring_place[back];
@@ -51,12 +54,12 @@ uint32_t tp_jump_successors(const tp_model *model, tp_point at, uint32_t around,
             go_round(&near, between, 2, cost);
         }
     }
-    int32_t arrival = tp_move_cost(back) * tp_model_cost(model, at);
+    int32_t arrival = tp_move_cost(back) * (even ? 1 : tp_model_cost(model, at));
     uint32_t kept = 0;
     for (int32_t move = 0; move < TP_MOVE_COUNT; move++) {
         int32_t place = ring_place[move];
         int32_t through = arrival + tp_move_cost(move) * near.costs[place];
         kept |= (uint32_t)(through * 8 + tp_reverse_move(move) < near.best[place]) << move;
     }
-    return kept & tp_allowed_moves(around, model->diagonal);
+    return kept;
 }

@@ -9,7 +9,7 @@ enum { REGION_TICKS = 16, FEW_STEPS = 5 };
 
 /* The probe takes one step for this many of the search's, and saves up for a few before it begins.
  */
-enum { SEARCH_STEPS_PER_PROBE_STEP = 24, FIRST_PROBE = 2 * SEARCH_STEPS_PER_PROBE_STEP };
+enum { SEARCH_STEPS_PER_PROBE_STEP = 24, FIRST_PROBE = 5 * SEARCH_STEPS_PER_PROBE_STEP };
 
 /* The jump search takes more steps in a chunk of this density than the budget allows for long. */
 enum { DENSE_CHUNK = 1500, MOST_SAMPLES = 8 };

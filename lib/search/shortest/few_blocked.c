@@ -5,7 +5,8 @@
 
 #include "lib/search/marks.h"
 
-enum { MOST_BLOCKED = 256, MOST_TOUCHED = 12, MOST_ROUNDS = 4, POSITIONS_PER_TICK = 2 };
+enum { MOST_BLOCKED = 256, MOST_ROUNDS = 4, MOST_TOUCHED_A_ROUND = 4, POSITIONS_PER_TICK = 2 };
+enum { MOST_TOUCHED = MOST_ROUNDS * MOST_TOUCHED_A_ROUND };
 
 /* A long search is not worth repeating. */
 enum { MOST_STEPS_A_ROUND = 256 };
@@ -64,7 +65,7 @@ static tp_outcome search_in_rounds(tp_search *search) {
     touched found = {.count = 0};
     tp_movement movement = options->movement;
     movement.blocked = found.tiles;
-    for (int round = 0; round < MOST_ROUNDS && found.count <= MOST_TOUCHED; round++) {
+    for (int round = 0; round < MOST_ROUNDS; round++) {
         movement.blocked_count = found.count;
         search->last_jump_step = search->result->steps + MOST_STEPS_A_ROUND;
         tp_outcome outcome =
@@ -81,6 +82,9 @@ static tp_outcome search_in_rounds(tp_search *search) {
             return TP_REACHED;
         }
         tp_route_drop(search);
+        if (found.count > movement.blocked_count + MOST_TOUCHED_A_ROUND) {
+            break;
+        }
     }
     return TP_GOING_ON;
 }

@@ -3,7 +3,7 @@
 
 #include "lib/base/tuned.h"
 
-enum { REST_TICKS = 16, LARGE_UNIT_TICKS = 4 };
+enum { REST_TICKS = 24, LARGE_UNIT_TICKS = 6 };
 
 bool tp_sweep_begin(tp_sweep *sweep, const tp_model *model, tp_goals *guide, bool backwards) {
     const tp_map_facts *facts = &model->map->facts;

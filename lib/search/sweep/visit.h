@@ -8,7 +8,7 @@
 #include "lib/search/sweep/passes.h"
 #include "lib/search/sweep/sweep.h"
 
-enum { TP_PASS_TICKS = 4 };
+enum { TP_PASS_TICKS = 6 };
 
 typedef struct tp_visit {
     tp_frame frames[2]; /* the second is transposed */

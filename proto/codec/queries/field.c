@@ -20,6 +20,7 @@ static tp_error answer(void *target, const wire_run *run) {
     tp_field_result result;
     field->max_steps = run->max_steps;
     tp_error error = tp_field(run->map, run->scratch, field, &result);
+    error = error == TP_OK ? wire_charge_list(run, result.count) : error;
     if (error != TP_OK) {
         return error;
     }
