@@ -18,6 +18,8 @@ const char *tp_error_text(tp_error error) {
         return "out of memory";
     case TP_ERROR_WORK_LIMIT:
         return "the scratch's work limit was reached";
+    case TP_ERROR_PORTAL_LIMIT:
+        return "the map would have too many portals";
     }
     return "unknown error";
 }

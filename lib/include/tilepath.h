@@ -31,9 +31,19 @@ extern "C" {
 
 #if defined(__GNUC__)
 #define TP_API __attribute__((visibility("default")))
+#define TP_EXTENSION __extension__
 #else
 #define TP_API
+#define TP_EXTENSION
 #endif
+
+/* An ordinary field, which takes the place of one word of `reserved` on every platform. Unless its
+ * comment says otherwise, it is 0 or NULL by default. */
+#define TP_ADDED(type, name)                                                                       \
+    TP_EXTENSION union {                                                                           \
+        type name;                                                                                 \
+        uint64_t name##_word;                                                                      \
+    }
 
 #define TP_RELEASE "1.0.0"
 /* Names how `shortest` counts its steps: see "The exception" in rules.md. */
@@ -55,16 +65,24 @@ extern "C" {
 #define TP_LIMIT_WEIGHT_PERCENT 10000
 #define TP_LIMIT_MOVES 32
 #define TP_LIMIT_MOVE_LENGTH 16
-#define TP_LIMIT_RADIUS 1024 /* of a field of view */
-#define TP_LIMIT_OBSERVERS 256
+#define TP_LIMIT_RADIUS 1024 /* of a field of view, and `within` */
+#define TP_LIMIT_OBSERVERS 1024
+#define TP_LIMIT_KIND 63
+#define TP_LIMIT_PROFILES 16
+#define TP_LIMIT_PROFILE_NAME 64
+#define TP_LIMIT_PORTALS 4096
+#define TP_LIMIT_AVOID 256
+#define TP_LIMIT_SOURCE_COST 1000000
+#define TP_LIMIT_ONLY 4096
 
 /* ---- Basics ---- */
 
 typedef enum tp_error {
     TP_OK,
-    TP_ERROR_ARGUMENT,  /* a value is outside its range, or a needed pointer is NULL */
-    TP_ERROR_MEMORY,    /* the allocator returned NULL */
-    TP_ERROR_WORK_LIMIT /* only after tp_scratch_limit_work() */
+    TP_ERROR_ARGUMENT,    /* a value is outside its range, or a needed pointer is NULL */
+    TP_ERROR_MEMORY,      /* the allocator returned NULL */
+    TP_ERROR_WORK_LIMIT,  /* only after tp_scratch_limit_work() */
+    TP_ERROR_PORTAL_LIMIT /* an edit would give the map more than TP_LIMIT_PORTALS */
 } tp_error;
 
 typedef enum tp_status {
@@ -85,7 +103,8 @@ typedef enum tp_reason {
     TP_REASON_NO_ROUTE,
     TP_REASON_BLOCKED, /* this and the next two are tp_verify()'s */
     TP_REASON_NOT_ADJACENT,
-    TP_REASON_DIAGONAL
+    TP_REASON_DIAGONAL,
+    TP_REASON_TOO_FAR /* in place of TP_REASON_NO_ROUTE, where there is a `max_cost` */
 } tp_reason;
 
 typedef struct tp_point {
@@ -101,6 +120,8 @@ typedef struct tp_box {
     int64_t min_x, min_y, max_x, max_y;
 } tp_box;
 
+/* In a query with TP_SPACE_WORLD, each point stands for the tile that holds it, and each in the
+ * result is a tile's centre. A point whose tile is past TP_LIMIT_TILE_COORDINATE is refused. */
 typedef enum tp_space { TP_SPACE_TILES, TP_SPACE_WORLD } tp_space;
 
 /* `allocate` returns memory aligned as malloc's is, or NULL. `release` is told the size that was
@@ -134,13 +155,41 @@ typedef uint16_t tp_tile;
     ((tp_tile)(((solid) ? 1 : 0) + ((opaque) ? 2 : 0) + 4 * ((cost)-1)))
 #define TP_TILE_COST(tile) (((tile) >> 2) + 1)
 
+/* A way of moving. A factor multiplies a tile's cost, and one of 0 closes the tile. */
+typedef struct tp_profile {
+    const char *name; /* 1 to TP_LIMIT_PROFILE_NAME of A-Z a-z 0-9 _ . -, first a letter or digit */
+    int32_t size;     /* the default for its queries; 1 by default */
+    int32_t solid_factor;                    /* for solid tiles; 0 by default */
+    uint8_t kind_factors[TP_LIMIT_KIND + 1]; /* all 1 by default */
+    uint64_t reserved[4];
+} tp_profile;
+
+TP_API tp_profile tp_profile_defaults(void);
+
+/* A one-way hop between two tiles of the map that are at least 2 apart on some axis. */
+typedef struct tp_portal {
+    tp_point from, to;
+    int32_t cost; /* 0 to TP_LIMIT_COST, added to that of the position entered */
+    uint32_t reserved[1];
+} tp_portal;
+
+/* All zeroes are its defaults. */
+typedef struct tp_map_extras {
+    const uint8_t *kinds;       /* width * height, row by row; or NULL for 0 everywhere */
+    const tp_profile *profiles; /* no two of one name */
+    const tp_portal *portals;   /* no two with the same ends */
+    uint32_t profile_count, portal_count;
+    uint64_t reserved[8];
+} tp_map_extras;
+
 typedef struct tp_map_options {
     int32_t width, height; /* in tiles */
     int32_t tile_size;     /* a tile's side in world units; 1 by default */
     tp_point origin;       /* where the top left corner is in the world */
     const tp_tile *tiles;  /* width * height, row by row; or NULL for `fill` everywhere */
     tp_tile fill;          /* TP_TILE_OPEN by default */
-    uint64_t reserved[4];
+    TP_ADDED(const tp_map_extras *, extras);
+    uint64_t reserved[3];
 } tp_map_options;
 
 typedef struct tp_map_facts {
@@ -153,10 +202,10 @@ typedef struct tp_map_facts {
 
 TP_API tp_map_options tp_map_defaults(void);
 
-/* Makes a map, copying `tiles`. The caller owns one reference to `*map`. All its later versions use
- * the same allocator.
- * TP_ERROR_ARGUMENT: a side outside 1 to TP_LIMIT_SIDE, a `tile_size` under 1, a world box past
- * TP_LIMIT_WORLD_COORDINATE, a tile that TP_TILE() cannot make, or an allocator lacking a function.
+/* Makes a map, copying all that it is given. The caller owns one reference to `*map`. All its later
+ * versions use the same allocator. TP_ERROR_ARGUMENT: a side outside 1 to TP_LIMIT_SIDE, a
+ * `tile_size` under 1, a world box past TP_LIMIT_WORLD_COORDINATE, a tile that TP_TILE() cannot
+ * make, a kind, profile or portal that breaks its rules, or an allocator lacking a function.
  * TP_ERROR_MEMORY. */
 TP_API tp_error tp_map_create(const tp_map_options *options, const tp_allocator *allocator,
                               tp_map **map);
@@ -174,19 +223,43 @@ TP_API const tp_map_facts *tp_map_describe(const tp_map *map);
  * TP_ERROR_ARGUMENT: the rectangle does not lie in the map. */
 TP_API tp_error tp_map_read(const tp_map *map, tp_rect area, tp_tile *tiles);
 
-/* Calls `visit` for each block in which two maps of one size differ. Blocks are TP_BLOCK_SIDE
- * square, aligned, and clipped to the map. Between versions of one map, the time follows what was
- * edited. `visit` runs on the calling thread, may use both maps, and returns false to stop.
- * TP_ERROR_ARGUMENT: the sizes differ. */
+/* The same for their kinds. */
+TP_API tp_error tp_map_read_kinds(const tp_map *map, tp_rect area, uint8_t *kinds);
+
+/* These lists belong to the map. Profiles are in byte order of name, and portals in order of the
+ * index of `from`, then of `to`. Versions between which no edit changed a list give the same
+ * pointer. */
+TP_API const tp_profile *tp_map_profiles(const tp_map *map, uint32_t *count);
+TP_API const tp_portal *tp_map_portals(const tp_map *map, uint32_t *count);
+
+/* Gives a map with the same tiles and portals, which it shares, and these profiles in place of its
+ * own. The caller owns one reference to `*made`. TP_ERROR_ARGUMENT, TP_ERROR_MEMORY. */
+TP_API tp_error tp_map_with_profiles(tp_map *map, const tp_profile *profiles, uint32_t count,
+                                     tp_map **made);
+
+/* Calls `visit` for each block in which the tiles or kinds of two maps of one size differ. Blocks
+ * are TP_BLOCK_SIDE square, aligned, and clipped to the map. Between versions of one map, the time
+ * follows what was edited. `visit` runs on the calling thread, may use both maps, and returns false
+ * to stop. TP_ERROR_ARGUMENT: the sizes differ. */
 #define TP_BLOCK_SIDE 64
 TP_API tp_error tp_map_diff(const tp_map *before, const tp_map *after,
                             bool (*visit)(void *context, tp_rect block), void *context);
 
 /* ---- Edits ---- */
 
-typedef enum tp_edit_op { TP_EDIT_CARVE, TP_EDIT_FILL, TP_EDIT_PAINT } tp_edit_op;
+typedef enum tp_edit_op {
+    TP_EDIT_CARVE,
+    TP_EDIT_FILL,
+    TP_EDIT_PAINT,
+    TP_EDIT_CONNECT,   /* adds or replaces a portal. This and the next ignore the shape's fields */
+    TP_EDIT_DISCONNECT /* removes one, if it is there */
+} tp_edit_op;
 typedef enum tp_edit_shape { TP_SHAPE_CIRCLE, TP_SHAPE_RECT, TP_SHAPE_TILES } tp_edit_shape;
 typedef enum tp_paint { TP_PAINT_KEEP, TP_PAINT_CLEAR, TP_PAINT_SET } tp_paint;
+
+/* A value for an edit's `kind`, in which 0 has to mean "keep it"; and the kind in such a value. */
+#define TP_PAINT_KIND(kind) (256 + (kind))
+#define TP_PAINTED_KIND(value) ((value)-256)
 
 typedef struct tp_edit {
     tp_edit_op op;
@@ -197,23 +270,27 @@ typedef struct tp_edit {
     tp_rect rect;          /* TP_SHAPE_RECT */
     const tp_point *tiles; /* TP_SHAPE_TILES */
     uint32_t tile_count;
-    tp_paint solid, opaque; /* TP_EDIT_PAINT */
-    int32_t cost;           /* TP_EDIT_PAINT; 0 keeps it */
-    uint64_t reserved[4];
+    tp_paint solid, opaque;   /* TP_EDIT_PAINT */
+    int32_t cost;             /* TP_EDIT_PAINT, where 0 keeps it; or TP_EDIT_CONNECT */
+    TP_ADDED(int32_t, kind);  /* TP_EDIT_PAINT: TP_PAINT_KIND(k), or 0 to keep it */
+    TP_ADDED(tp_point, from); /* this and `to`: the ends of a portal */
+    TP_ADDED(tp_point, to);
+    uint64_t reserved[1];
 } tp_edit;
 
 TP_API tp_edit tp_edit_defaults(void);
 
 /* Applies the edits in order and gives a new version, which shares all that they left alone.
  * `map` is unchanged. The caller owns one reference to `*edited`, which is `map` itself when no
- * tile changed, and still owns its reference to `map`. `changed` may be NULL.
- * TP_ERROR_ARGUMENT: a value out of range, a paint that sets nothing, or another op that sets
- * something. TP_ERROR_MEMORY. After either, none of the edits is applied. */
+ * tile or portal changed, and still owns its reference to `map`. `changed` may be NULL.
+ * TP_ERROR_ARGUMENT: a value out of range, a paint that sets nothing, another op that sets
+ * something, or ends that no portal may have. TP_ERROR_PORTAL_LIMIT, TP_ERROR_MEMORY. After any,
+ * none of the edits is applied. */
 TP_API tp_error tp_map_edit(tp_map *map, const tp_edit *edits, uint32_t count, tp_map **edited,
                             uint32_t *changed);
 
 /* The tiles in the bounding box of a circle or rect, clipped to the map: what the edit may cost.
- * It is 0 for a list of tiles, and for an edit that tp_map_edit() would refuse. */
+ * It is 0 for a list of tiles or a portal, and for an edit that tp_map_edit() would refuse. */
 TP_API uint32_t tp_edit_area(const tp_map *map, const tp_edit *edit);
 
 /* ---- Scratch ---- */
@@ -246,6 +323,26 @@ typedef enum tp_diagonal {
     TP_DIAGONAL_NEVER
 } tp_diagonal;
 
+/* Ground that a query finds dearer, shaped as in an edit and in the query's space. */
+typedef struct tp_avoid {
+    tp_edit_shape shape; /* TP_SHAPE_CIRCLE or TP_SHAPE_RECT */
+    tp_point center;
+    int32_t radius;
+    tp_rect rect;
+    int32_t add; /* 1 to 254, to each tile's cost, which is capped at TP_LIMIT_COST */
+    uint32_t reserved[3];
+} tp_avoid;
+
+/* All zeroes are its defaults. */
+typedef struct tp_movement_extras {
+    const char *profile;   /* the name of one of the map's, or NULL */
+    const tp_avoid *avoid; /* not for bfs or a flood */
+    uint32_t avoid_count;
+    /* A `size` of 1 is the default, so it gives way to the profile's unless this is set. */
+    bool keep_size;
+    uint64_t reserved[8];
+} tp_movement_extras;
+
 typedef struct tp_movement {
     tp_diagonal diagonal;    /* which corners a diagonal move may cut; none by default */
     int32_t size;            /* the unit covers this many tiles each way; 1 by default */
@@ -253,7 +350,8 @@ typedef struct tp_movement {
     uint32_t blocked_count;
     /* These open the tiles that the unit covers at its start, or at any goal. */
     bool allow_blocked_start, allow_blocked_goal;
-    uint64_t reserved[2];
+    TP_ADDED(const tp_movement_extras *, extras);
+    uint64_t reserved[1];
 } tp_movement;
 
 typedef enum tp_algorithm {
@@ -281,6 +379,29 @@ typedef enum tp_tie {
     TP_TIE_LISTED
 } tp_tie;
 
+typedef enum tp_sight_mode { TP_SIGHT_SUPERCOVER, TP_SIGHT_FAIR, TP_SIGHT_BRESENHAM } tp_sight_mode;
+
+typedef enum tp_range {
+    TP_RANGE_CIRCLE,
+    TP_RANGE_SQUARE,
+    TP_RANGE_DIAMOND,
+    TP_RANGE_CONE
+} tp_range;
+
+/* What else `shortest` can be told about where to stop. */
+typedef struct tp_orders {
+    int32_t within; /* stop in this range of a goal, not on it; 0 by default, for on it */
+    /* These need `within`, which cannot go with `allow_blocked_goal`. */
+    tp_range shape;           /* of the range: any but a cone */
+    bool in_sight;            /* the goal must be seen too */
+    tp_sight_mode sight_mode; /* with `in_sight` */
+    bool flee;                /* get out of range of every goal */
+    int64_t max_cost; /* nothing dearer is reachable: 0 or more; INT64_MAX by default, for none */
+    uint64_t reserved[8];
+} tp_orders;
+
+TP_API tp_orders tp_orders_defaults(void);
+
 /* An option that the algorithm does not take must keep its default. */
 typedef struct tp_path_options {
     tp_point from;         /* a position is the top left tile that the unit covers */
@@ -299,7 +420,9 @@ typedef struct tp_path_options {
     bool trace;        /* add what the search looked at */
     int32_t max_path;  /* how many positions to return; TP_MAX_PATH by default */
     int32_t max_steps; /* here and below: the budget; TP_MAX_STEPS by default */
-    uint64_t reserved[4];
+    TP_ADDED(tp_space, space);
+    TP_ADDED(const tp_orders *, orders); /* shortest */
+    uint64_t reserved[2];
 } tp_path_options;
 
 typedef struct tp_trace_node {
@@ -329,23 +452,61 @@ typedef struct tp_path_result {
     uint32_t trace_count;
     const tp_trace_node *opened;
     uint32_t opened_count;
-    uint64_t reserved[4];
+    TP_ADDED(int32_t,
+             goal); /* when found, unless fleeing: the first goal that `end` meets; else -1 */
+    TP_ADDED(const uint32_t *, hops); /* the places in `waypoints` that are reached by a portal */
+    TP_ADDED(uint32_t, hop_count);
+    uint64_t reserved[1];
 } tp_path_result;
 
 TP_API tp_path_options tp_path_defaults(void);
 
-/* Finds a path. The scratch owns `path`, `waypoints`, `trace` and `opened`. A start or goal that is
- * blocked or outside the map is TP_STATUS_UNREACHABLE, not an error. */
+/* Finds a path. The scratch owns `path`, `waypoints`, `hops`, `trace` and `opened`. A start or goal
+ * that is blocked or outside the map is TP_STATUS_UNREACHABLE, not an error. */
 TP_API tp_error tp_path(const tp_map *map, tp_scratch *scratch, const tp_path_options *options,
                         tp_path_result *result);
 
-/* Of `movement`, a flood takes `size` and `blocked`; the rest must keep their defaults. */
+typedef enum tp_encoding { TP_ENCODING_TILES, TP_ENCODING_RUNS } tp_encoding;
+
+/* Asks a flood, field or field of view for less. All zeroes are its defaults. */
+typedef struct tp_listing {
+    const tp_point *only; /* with `has_only`: list and count no other tiles */
+    uint32_t only_count;
+    bool has_only;        /* needed, as the list may be empty */
+    tp_encoding encoding; /* TP_ENCODING_RUNS needs `list`, and gives `runs` in place of `tiles` */
+    uint64_t reserved[4];
+} tp_listing;
+
+/* A longest unbroken piece of a row. */
+typedef struct tp_run {
+    tp_point at;
+    int32_t length;
+} tp_run;
+
+typedef struct tp_exit {
+    tp_point at, link;
+} tp_exit;
+
+/* Everything is in order of index, and belongs to the scratch. */
+typedef struct tp_runs {
+    const tp_run *runs;
+    /* For a field: a character for each position of each run, as api.md gives them, with no NUL. */
+    const char *links;
+    const tp_exit *exits; /* for a field: the positions that link through a portal */
+    uint32_t run_count, exit_count;
+    uint64_t reserved[4];
+} tp_runs;
+
+/* Of `movement`, a flood takes `size`, `blocked` and a profile; the rest must keep their defaults.
+ */
 typedef struct tp_flood_options {
     tp_point from;
     tp_movement movement;
     bool list; /* true by default; false only counts */
     int32_t max_steps;
-    uint64_t reserved[4];
+    TP_ADDED(tp_space, space);
+    TP_ADDED(const tp_listing *, listing);
+    uint64_t reserved[2];
 } tp_flood_options;
 
 /* The result of a flood or a field of view. */
@@ -354,8 +515,9 @@ typedef struct tp_tiles_result {
     int32_t steps;
     int32_t needed; /* here and below: the price when a query is priced out, else 0 */
     uint32_t count;
-    const tp_point *tiles; /* `count` of them, if listed */
-    uint64_t reserved[4];
+    const tp_point *tiles;           /* `count` of them, if listed */
+    TP_ADDED(const tp_runs *, runs); /* with TP_ENCODING_RUNS */
+    uint64_t reserved[3];
 } tp_tiles_result;
 
 TP_API tp_flood_options tp_flood_defaults(void);
@@ -374,7 +536,10 @@ typedef struct tp_field_options {
     int64_t max_cost;       /* list nothing dearer: 0 or more; INT64_MAX by default */
     tp_movement movement;
     int32_t max_steps;
-    uint64_t reserved[4];
+    TP_ADDED(tp_space, space);
+    TP_ADDED(const tp_listing *, listing);
+    TP_ADDED(const int32_t *, source_costs); /* a starting cost for each source, or NULL for 0 */
+    uint64_t reserved[1];
 } tp_field_options;
 
 typedef struct tp_field_tile {
@@ -387,7 +552,8 @@ typedef struct tp_field_result {
     int32_t steps;
     uint32_t count;
     const tp_field_tile *tiles;
-    uint64_t reserved[4];
+    TP_ADDED(const tp_runs *, runs); /* with TP_ENCODING_RUNS */
+    uint64_t reserved[3];
 } tp_field_result;
 
 TP_API tp_field_options tp_field_defaults(void);
@@ -401,7 +567,8 @@ typedef struct tp_verify_options {
     uint32_t path_count;
     tp_movement movement;
     int32_t max_steps;
-    uint64_t reserved[4];
+    TP_ADDED(tp_space, space);
+    uint64_t reserved[3];
 } tp_verify_options;
 
 typedef struct tp_verify_result {
@@ -422,7 +589,6 @@ TP_API tp_error tp_verify(const tp_map *map, tp_scratch *scratch, const tp_verif
 
 /* ---- Sight ---- */
 
-typedef enum tp_sight_mode { TP_SIGHT_SUPERCOVER, TP_SIGHT_FAIR, TP_SIGHT_BRESENHAM } tp_sight_mode;
 typedef enum tp_stopped_by { TP_STOPPED_BY_OPAQUE, TP_STOPPED_BY_SOLID } tp_stopped_by;
 
 typedef struct tp_sight {
@@ -438,7 +604,8 @@ typedef struct tp_los_options {
     tp_sight sight;
     bool list; /* give the line's tiles; false by default */
     int32_t max_steps;
-    uint64_t reserved[4];
+    TP_ADDED(tp_space, space);
+    uint64_t reserved[3];
 } tp_los_options;
 
 typedef struct tp_los_result {
@@ -456,13 +623,6 @@ TP_API tp_los_options tp_los_defaults(void);
 /* Tests a line of sight. The scratch owns `tiles`. */
 TP_API tp_error tp_los(const tp_map *map, tp_scratch *scratch, const tp_los_options *options,
                        tp_los_result *result);
-
-typedef enum tp_range {
-    TP_RANGE_CIRCLE,
-    TP_RANGE_SQUARE,
-    TP_RANGE_DIAMOND,
-    TP_RANGE_CONE
-} tp_range;
 
 typedef enum tp_facing {
     TP_FACING_NONE, /* for every shape but a cone, which needs one of the others */
@@ -489,7 +649,10 @@ typedef struct tp_fov_options {
     bool walls; /* list the walls that border the view too */
     bool list;  /* true by default; false only counts */
     int32_t max_steps;
-    uint64_t reserved[4];
+    TP_ADDED(tp_space, space);
+    TP_ADDED(const tp_listing *, listing);
+    TP_ADDED(bool, observers_only); /* ignore `observer`, even when `observer_count` is 0 */
+    uint64_t reserved[1];
 } tp_fov_options;
 
 TP_API tp_fov_options tp_fov_defaults(void);
@@ -532,7 +695,8 @@ typedef struct tp_tile_result {
     int32_t cost;
     int64_t center_x, center_y;
     tp_box bounds;
-    uint64_t reserved[4];
+    TP_ADDED(int32_t, kind);
+    uint64_t reserved[3];
 } tp_tile_result;
 
 /* The `tile` query. It takes one step, so it needs neither a budget nor a scratch. A tile outside

@@ -44,10 +44,10 @@ void tp_route_begin(tp_search *search, tp_point end) {
 }
 
 void tp_route_step_back(tp_search *search, tp_point step, int32_t count, int32_t cost_each) {
-    tp_run *runs =
+    tp_stretch *runs =
         tp_scratch_buffer(search->scratch, TP_BUFFER_RUNS, (search->run_count + 1) * sizeof *runs);
     if (runs) {
-        runs[search->run_count] = (tp_run){step, count, cost_each};
+        runs[search->run_count] = (tp_stretch){step, count, cost_each};
         search->run_count += count > 0;
         search->result->length += (uint32_t)count;
         search->result->cost += (int64_t)count * cost_each;
@@ -64,7 +64,7 @@ void tp_route_finish(tp_search *search) {
     if (!path) {
         return;
     }
-    const tp_run *runs = tp_route_runs(search);
+    const tp_stretch *runs = tp_route_runs(search);
     path[0] = search->options->from;
     for (int32_t written = 1, i = (int32_t)search->run_count - 1; written < wanted; i--) {
         tp_point at = path[written - 1];
@@ -85,7 +85,7 @@ void tp_route_finish(tp_search *search) {
 }
 
 /* The number of moves after which the route is first at its nearest to a goal. */
-static uint32_t moves_to_nearest(tp_search *search, const tp_run *runs) {
+static uint32_t moves_to_nearest(tp_search *search, const tp_stretch *runs) {
     tp_point at = search->options->from;
     int32_t nearest = tp_goals_distance(&search->nearness, at);
     uint32_t best = 0;
@@ -114,9 +114,9 @@ void tp_route_end_at_nearest(tp_search *search) {
         return;
     }
     tp_path_result *result = search->result;
-    tp_run *runs = tp_route_runs(search);
+    tp_stretch *runs = tp_route_runs(search);
     uint32_t length = moves_to_nearest(search, runs) + 1;
-    for (tp_run *last = runs; result->length > length; last++) {
+    for (tp_stretch *last = runs; result->length > length; last++) {
         int32_t cut = tp_min(last->count, (int32_t)(result->length - length));
         result->end =
             tp_offset(result->end, (tp_point){last->step_back.x * cut, last->step_back.y * cut});

@@ -40,12 +40,12 @@ void tp_trace_take(tp_search *search, tp_point at, int64_t g, int64_t h);
 void tp_trace_open(tp_search *search, tp_point at, int64_t g, int64_t h);
 
 /* A route is given from its end back to the start, as runs of one step. */
-typedef struct tp_run {
+typedef struct tp_stretch {
     tp_point step_back;
     int32_t count, cost_each;
-} tp_run;
+} tp_stretch;
 
-static inline tp_run *tp_route_runs(const tp_search *search) {
+static inline tp_stretch *tp_route_runs(const tp_search *search) {
     return search->scratch->buffers[TP_BUFFER_RUNS].data;
 }
 

@@ -20,7 +20,7 @@ typedef struct touched {
 /* Marks the route's positions, and those that its diagonals pass between. */
 static void mark_route(const tp_search *search) {
     const tp_model *model = &search->model;
-    const tp_run *runs = tp_route_runs(search);
+    const tp_stretch *runs = tp_route_runs(search);
     tp_point at = search->result->end;
     if (!search->options->movement.allow_blocked_goal) {
         tp_mark_once(model, TP_MARK_SEEN, at);
