@@ -27,4 +27,26 @@ static inline uint64_t tp_hash_tile(int32_t index, tp_tile tile) {
     return tile ? tp_mix((uint64_t)index * 1024 + tile) : 0;
 }
 
+static inline uint64_t tp_hash_kind(int32_t index, int32_t kind) {
+    return kind ? tp_mix((UINT64_C(1) << 59) + (uint64_t)index * 64 + (uint32_t)kind) : 0;
+}
+
+static inline uint64_t tp_hash_portal(int32_t map_width, tp_portal portal) {
+    uint64_t from = (uint32_t)(portal.from.y * map_width + portal.from.x);
+    uint64_t to = (uint32_t)(portal.to.y * map_width + portal.to.x);
+    return tp_mix((UINT64_C(1) << 60) + ((from << 24) + to) * 256 + (uint32_t)portal.cost);
+}
+
+static inline uint64_t tp_hash_profile(const tp_profile *profile) {
+    uint64_t hash = 0;
+    for (const char *letter = profile->name; *letter; letter++) {
+        hash = tp_mix(hash + (unsigned char)*letter);
+    }
+    hash = tp_mix(tp_mix(hash + (uint32_t)profile->size) + (uint32_t)profile->solid_factor);
+    for (int kind = 0; kind <= TP_LIMIT_KIND; kind++) {
+        hash = tp_mix(hash + profile->kind_factors[kind]);
+    }
+    return hash;
+}
+
 #endif

@@ -13,12 +13,15 @@
 #define TP_PLANE_BYTES (TP_CHUNK * sizeof(uint64_t)) /* a bit for each tile of a chunk */
 #define TP_MAX_CHUNKS_ACROSS (TP_LIMIT_SIDE / TP_CHUNK)
 
-typedef struct tp_costs {
+/* A byte for each tile of a chunk: its cost, or its kind. */
+typedef struct tp_bytes {
     tp_shared shared;
     uint8_t lowest, highest;
     uint8_t tiles[TP_CHUNK][TP_CHUNK];
     uint8_t overhang[32]; /* so that a copy of this many bytes may start at any tile */
-} tp_costs;
+} tp_bytes;
+
+typedef tp_bytes tp_costs;
 
 static inline const uint8_t *tp_costs_from(const tp_costs *costs, int32_t x, int32_t y) {
     return (const uint8_t *)costs + offsetof(tp_costs, tiles) + y * TP_CHUNK + x;
@@ -28,6 +31,7 @@ static inline const uint8_t *tp_costs_from(const tp_costs *costs, int32_t x, int
 typedef struct tp_chunk {
     tp_shared shared;
     tp_costs *costs;        /* NULL when every cost is 1 */
+    tp_bytes *kinds;        /* NULL when every kind is 0 */
     const uint64_t *opaque; /* `solid` itself when the two are equal */
     uint64_t solid[TP_CHUNK];
     uint64_t own_opaque[];
@@ -55,6 +59,10 @@ struct tp_map {
     int32_t chunks_wide, chunks_high;
     int32_t levels; /* the root's level: it spans 2^levels chunks each way */
     tp_node *root;
+    struct tp_portals *portals; /* this and `zones` are NULL if there is no portal */
+    struct tp_zones *zones;
+    struct tp_profiles *profiles; /* this and `layers` are NULL if there is no profile */
+    struct tp_layers *layers;
 };
 
 /* Stands for every chunk outside a map. */
@@ -67,6 +75,14 @@ static inline bool tp_map_has_tile(const tp_map *map, int32_t x, int32_t y) {
 static inline bool tp_map_has_chunk(const tp_map *map, int32_t chunk_x, int32_t chunk_y) {
     return (uint32_t)chunk_x < (uint32_t)map->chunks_wide &&
            (uint32_t)chunk_y < (uint32_t)map->chunks_high;
+}
+
+/* The tiles of the map in one of its chunks. */
+static inline tp_rect tp_chunk_area(const tp_map *map, int32_t chunk_x, int32_t chunk_y) {
+    int32_t x = chunk_x * TP_CHUNK;
+    int32_t y = chunk_y * TP_CHUNK;
+    return (tp_rect){x, y, tp_min(TP_CHUNK, map->facts.width - x),
+                     tp_min(TP_CHUNK, map->facts.height - y)};
 }
 
 /* A square of the tree: 2^level chunks each way from this one. */
@@ -105,9 +121,13 @@ static inline bool tp_map_is_solid(const tp_map *map, tp_point tile) {
     return tp_has_bit(chunk->solid[tile.y & 63], tile.x);
 }
 
-/* These two take map coordinates as well as the chunk's own. */
+/* These three take map coordinates as well as the chunk's own. */
 static inline int32_t tp_chunk_cost(const tp_chunk *chunk, int32_t x, int32_t y) {
     return chunk->costs ? chunk->costs->tiles[y & 63][x & 63] : 1;
+}
+
+static inline int32_t tp_chunk_kind(const tp_chunk *chunk, int32_t x, int32_t y) {
+    return chunk->kinds ? chunk->kinds->tiles[y & 63][x & 63] : 0;
 }
 
 static inline tp_tile tp_chunk_tile(const tp_chunk *chunk, int32_t x, int32_t y) {

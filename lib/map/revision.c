@@ -4,7 +4,8 @@
 
 #include "lib/map/chunk.h"
 #include "lib/map/jumps.h"
-#include "lib/map/regions.h"
+#include "lib/map/layers.h"
+#include "lib/map/zones.h"
 
 tp_revision *tp_revision_begin(const tp_map *like, const tp_map *base) {
     const tp_allocator *allocator = &like->allocator;
@@ -20,9 +21,23 @@ tp_revision *tp_revision_begin(const tp_map *like, const tp_map *base) {
     map->chunks_high = like->chunks_high;
     map->levels = like->levels;
     map->root = NULL;
+    map->portals = tp_shared_retain(like->portals);
+    map->zones = NULL;
+    map->profiles = tp_shared_retain(like->profiles);
+    map->layers = NULL;
     memset(revision, 0, offsetof(tp_revision, chunks));
     revision->map = map;
     revision->base = base;
+    return revision;
+}
+
+tp_revision *tp_revision_begin_layer(const tp_map *source, const tp_map *base) {
+    tp_revision *revision = tp_revision_begin(source, base);
+    if (revision) {
+        tp_shared_release(&source->allocator, revision->map->profiles);
+        revision->map->profiles = NULL;
+        revision->twin = source;
+    }
     return revision;
 }
 
@@ -51,6 +66,17 @@ void tp_revision_touch(tp_revision *revision, int32_t chunk_x, int32_t y, uint64
     revision->reindexed[tp_min(y + 1, TP_LIMIT_SIDE - 1) >> TP_CHUNK_SHIFT] |= chunks;
 }
 
+bool tp_revision_compare(tp_revision *revision, tp_square square, const tp_chunk *chunk) {
+    const tp_chunk *old = tp_map_chunk(revision->base, square.chunk_x, square.chunk_y);
+    uint64_t any = 0;
+    for (int32_t row = 0; row < TP_CHUNK; row++) {
+        uint64_t tiles = tp_chunks_movement_difference(old, chunk, row);
+        tp_revision_touch(revision, square.chunk_x, square.chunk_y * TP_CHUNK + row, tiles);
+        any |= tiles;
+    }
+    return any != 0;
+}
+
 static void read_ground(const tp_revision *revision, tp_square square, tp_jump_ground *ground) {
     tp_surroundings around;
     for (int row = 0; row < 3; row++) {
@@ -72,9 +98,12 @@ static void read_ground(const tp_revision *revision, tp_square square, tp_jump_g
     }
 }
 
-static tp_jump_index *index_chunk(tp_revision *revision, tp_square square) {
+static tp_jump_index *index_chunk(tp_revision *revision, tp_square square, const tp_node *twin) {
     tp_jump_ground ground;
     read_ground(revision, square, &ground);
+    if (twin && memcmp(&twin->jumps->lanes.ground, &ground, sizeof ground) == 0) {
+        return tp_shared_retain(twin->jumps);
+    }
     for (int i = 0; i < TP_RECENT_INDEXES && revision->recent[i]; i++) {
         if (memcmp(&revision->recent[i]->lanes.ground, &ground, sizeof ground) == 0) {
             return tp_shared_retain(revision->recent[i]);
@@ -105,16 +134,23 @@ static void summarise_costs(tp_node *leaf) {
     leaf->even = ground->window.even;
 }
 
+static bool has_walls(const tp_node *leaf, const tp_chunk *chunk) {
+    return leaf && memcmp(leaf->chunk->solid, chunk->solid, TP_PLANE_BYTES) == 0;
+}
+
 static bool fill_leaf(tp_revision *revision, tp_square square, tp_node *leaf, const tp_node *old) {
     bool replaced = !old || tp_has_bit(revision->replaced[square.chunk_y], square.chunk_x);
     tp_chunk *chunk = replaced ? revision->chunks[square.chunk_y][square.chunk_x] : old->chunk;
-    bool same_walls = old && memcmp(old->chunk->solid, chunk->solid, sizeof chunk->solid) == 0;
+    const tp_node *twin =
+        revision->twin ? tp_map_leaf(revision->twin, square.chunk_x, square.chunk_y) : NULL;
+    const tp_node *alike = has_walls(old, chunk) ? old : has_walls(twin, chunk) ? twin : NULL;
+    revision->walls_changed |= !old || alike != old;
     leaf->chunk = tp_shared_retain(chunk);
     leaf->jumps = !old || tp_has_bit(revision->reindexed[square.chunk_y], square.chunk_x)
-                      ? index_chunk(revision, square)
+                      ? index_chunk(revision, square, twin)
                       : tp_shared_retain(old->jumps);
-    leaf->regions = same_walls ? tp_shared_retain(old->regions)
-                               : tp_regions_of_chunk(revision->map, square, leaf->chunk);
+    leaf->regions = alike ? tp_shared_retain(alike->regions)
+                          : tp_regions_of_chunk(revision->map, square, leaf->chunk);
     if (leaf->jumps) {
         summarise_costs(leaf);
     }
@@ -174,11 +210,21 @@ static tp_node *revise(tp_revision *revision, tp_square square, tp_node *old) {
     return node;
 }
 
+static bool find_zones(const tp_revision *revision) {
+    tp_map *map = revision->map;
+    const tp_map *base = revision->base;
+    bool same = base && base->portals == map->portals && !revision->walls_changed;
+    map->zones = same ? tp_shared_retain(base->zones) : tp_zones_create(map);
+    return map->zones != NULL;
+}
+
 tp_map *tp_revision_finish(tp_revision *revision) {
     tp_map *map = revision->map;
     map->root = revise(revision, (tp_square){map->levels, 0, 0},
                        revision->base ? revision->base->root : NULL);
-    map = map->root ? tp_map_retain(map) : NULL;
+    bool whole = map->root && (!map->portals || find_zones(revision)) &&
+                 (!map->profiles || tp_layers_build(map, revision->base));
+    map = whole ? tp_map_retain(map) : NULL;
     tp_revision_abandon(revision);
     return map;
 }

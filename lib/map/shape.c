@@ -1,7 +1,22 @@
 #include "lib/map/shape.h"
 
 #include "lib/base/bits.h"
+#include "lib/base/check.h"
 #include "lib/map/world.h"
+
+bool tp_valid_shape(const tp_edit *edit) {
+    int32_t limit = tp_coordinate_limit(edit->space);
+    switch (edit->shape) {
+    case TP_SHAPE_CIRCLE:
+        return tp_point_within(edit->center, limit) && tp_within(edit->radius, 0, limit);
+    case TP_SHAPE_RECT:
+        return tp_point_within((tp_point){edit->rect.x, edit->rect.y}, limit) &&
+               tp_within(edit->rect.width, 0, limit) && tp_within(edit->rect.height, 0, limit);
+    case TP_SHAPE_TILES:
+        return tp_points_within(edit->tiles, edit->tile_count, limit);
+    }
+    return false;
+}
 
 /* Where tile centres lie on one axis, in the edit's space. */
 typedef struct ruler {

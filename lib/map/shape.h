@@ -14,6 +14,8 @@ typedef struct tp_shape_bounds {
     tp_span columns, rows;
 } tp_shape_bounds;
 
+bool tp_valid_shape(const tp_edit *edit);
+
 tp_shape_bounds tp_shape_measure(const tp_map_facts *facts, const tp_edit *edit);
 
 /* The tiles of a circle in a row of its bounds, clipped to the map. */

@@ -15,6 +15,10 @@ static inline tp_point tp_world_to_tile(const tp_map_facts *facts, int64_t x, in
                       (int32_t)tp_floor_div(y - facts->origin.y, facts->tile_size)};
 }
 
+static inline tp_point tp_tile_in(const tp_map_facts *facts, tp_space space, tp_point point) {
+    return space == TP_SPACE_WORLD ? tp_world_to_tile(facts, point.x, point.y) : point;
+}
+
 static inline tp_box tp_tile_bounds(const tp_map_facts *facts, tp_point tile) {
     int64_t x = facts->origin.x + (int64_t)tile.x * facts->tile_size;
     int64_t y = facts->origin.y + (int64_t)tile.y * facts->tile_size;

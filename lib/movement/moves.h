@@ -5,6 +5,7 @@
 #include <tilepath.h>
 
 #include "lib/base/bits.h"
+#include "lib/map/place.h"
 
 /* In move order. */
 enum { TP_UP, TP_LEFT, TP_RIGHT, TP_DOWN, TP_FIRST_DIAGONAL, TP_MOVE_COUNT = 8 };
@@ -63,19 +64,6 @@ static inline int32_t tp_octile(int32_t dx, int32_t dy) {
 
 static inline int32_t tp_manhattan(int32_t dx, int32_t dy) {
     return TP_ORTHOGONAL_COST * (dx + dy);
-}
-
-/* A position of the map in 24 bits, which sort as its index does. */
-#define TP_PLACE_BITS 24
-_Static_assert(TP_LIMIT_SIDE *TP_LIMIT_SIDE == 1 << TP_PLACE_BITS, "a place holds any position");
-
-static inline uint32_t tp_place(tp_point at) {
-    return (uint32_t)(at.y * TP_LIMIT_SIDE + at.x);
-}
-
-static inline tp_point tp_place_point(uint32_t place) {
-    return (tp_point){(int32_t)(place % TP_LIMIT_SIDE),
-                      (int32_t)(place / TP_LIMIT_SIDE % TP_LIMIT_SIDE)};
 }
 
 #endif

@@ -94,6 +94,7 @@ tp_error tp_tile_at(const tp_map *map, tp_point at, tp_space space, tp_tile_resu
                                .cost = TP_TILE_COST(tile),
                                .center_x = bounds.min_x + map->facts.tile_size / 2,
                                .center_y = bounds.min_y + map->facts.tile_size / 2,
-                               .bounds = bounds};
+                               .bounds = bounds,
+                               .kind = tp_chunk_kind(chunk, at.x, at.y)};
     return TP_OK;
 }
