@@ -36,12 +36,16 @@ static inline bool tp_points_within(const tp_point *points, uint32_t count, int3
     return valid;
 }
 
-static inline bool tp_valid_tile(tp_point tile) {
-    return tp_point_within(tile, TP_LIMIT_TILE_COORDINATE);
+/* These two also check `space`. */
+static inline bool tp_valid_point(tp_point point, tp_space space) {
+    return tp_within(space, TP_SPACE_TILES, TP_SPACE_WORLD) &&
+           tp_point_within(point, tp_coordinate_limit(space));
 }
 
-static inline bool tp_valid_tiles(const tp_point *tiles, uint32_t count, uint32_t most) {
-    return count <= most && tp_points_within(tiles, count, TP_LIMIT_TILE_COORDINATE);
+static inline bool tp_valid_points(const tp_point *points, uint32_t count, uint32_t most,
+                                   tp_space space) {
+    return tp_within(space, TP_SPACE_TILES, TP_SPACE_WORLD) && count <= most &&
+           tp_points_within(points, count, tp_coordinate_limit(space));
 }
 
 static inline bool tp_valid_budget(int32_t max_steps) {

@@ -28,6 +28,14 @@ typedef enum tp_buffer_id {
     TP_BUFFER_PAUSED,
     TP_BUFFER_BLOCKS,
     TP_BUFFER_FLOOD,
+    TP_BUFFER_AVOID,
+    TP_BUFFER_ZONES,
+    TP_BUFFER_ANCHORS,
+    TP_BUFFER_RANGE,
+    TP_BUFFER_HOPS,
+    TP_BUFFER_WORLD,
+    TP_BUFFER_SORTING,
+    TP_BUFFER_ENCODED,
     TP_BUFFER_SIGHT, /* the first of those that sight/ names */
     TP_BUFFER_COUNT = TP_BUFFER_SIGHT + 8
 } tp_buffer_id;
@@ -43,6 +51,7 @@ struct tp_scratch {
     tp_buffer buffers[TP_BUFFER_COUNT];
     struct tp_page *pages, *page; /* the arena, and the page being filled */
     size_t page_used;
+    uint32_t ticks;     /* work that `shortest` has yet to count as steps: see search/ticks.h */
     uint64_t stamp;     /* counts up, to tell a query's table entries from older ones */
     int32_t cell_bits;  /* the size of table that suited the last search */
     bool out_of_memory; /* set by any failed request, so that a search need only ask once */
@@ -57,7 +66,7 @@ static inline void *tp_scratch_buffer(tp_scratch *scratch, tp_buffer_id id, size
     return bytes < buffer->capacity ? buffer->data : tp_scratch_grow(scratch, id, bytes);
 }
 
-/* Uncleared memory that stays in place until the arena is reset, or NULL. At most 16 KiB. */
+/* Uncleared memory that stays in place until the arena is reset, or NULL. At most 32 KiB. */
 void *tp_scratch_take(tp_scratch *scratch, size_t bytes);
 
 static inline void tp_scratch_reset_arena(tp_scratch *scratch) {
@@ -68,6 +77,14 @@ static inline void tp_scratch_reset_arena(tp_scratch *scratch) {
 static inline bool tp_scratch_spend(tp_scratch *scratch, uint64_t nanoseconds) {
     scratch->work += nanoseconds;
     return scratch->work <= scratch->work_limit;
+}
+
+enum { TP_TICK_WORK = 10 };
+
+/* Spends work that, in a `shortest`, also counts towards its steps. */
+static inline void tp_scratch_count_ticks(tp_scratch *scratch, uint32_t ticks) {
+    scratch->ticks += ticks;
+    scratch->work += (uint64_t)ticks * TP_TICK_WORK;
 }
 
 static inline tp_error tp_scratch_error(const tp_scratch *scratch) {

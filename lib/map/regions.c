@@ -270,8 +270,11 @@ tp_region tp_region_at(const tp_map *map, tp_point tile) {
 
 /* A region that a smaller square does not enclose can only be there under an outer label. */
 bool tp_region_meets(const tp_map *map, tp_region region, tp_square square, uint32_t *climbs) {
-    if (square.level >= region.square.level) {
-        return true;
+    int32_t level = tp_max(square.level, region.square.level);
+    bool overlap = square.chunk_x >> level == region.square.chunk_x >> level &&
+                   square.chunk_y >> level == region.square.chunk_y >> level;
+    if (!overlap || square.level >= region.square.level) {
+        return overlap;
     }
     lineage line;
     trace_lineage(&line, map, square.chunk_x, square.chunk_y);
@@ -284,8 +287,8 @@ bool tp_region_meets(const tp_map *map, tp_region region, tp_square square, uint
     return false;
 }
 
-int32_t tp_region_tiles(const tp_map *map, tp_region region, int32_t chunk_x, int32_t chunk_y,
-                        uint64_t rows[TP_CHUNK]) {
+int32_t tp_region_add_tiles(const tp_map *map, tp_region region, int32_t chunk_x, int32_t chunk_y,
+                            uint64_t rows[TP_CHUNK]) {
     lineage line;
     trace_lineage(&line, map, chunk_x, chunk_y);
     const tp_node *leaf = line.nodes[0];
@@ -293,7 +296,6 @@ int32_t tp_region_tiles(const tp_map *map, tp_region region, int32_t chunk_x, in
     uint64_t inside[MOST_RUNS / 64] = {0};
     int32_t part = 0;
     for (int32_t y = 0; y < TP_CHUNK; y++) {
-        rows[y] = 0;
         for (uint64_t open = ~leaf->chunk->solid[y]; open; open ^= first_run_of(open)) {
             int32_t label = leaf->regions->labels[part++];
             if (!tp_has_bit(known[label / 64], label)) {

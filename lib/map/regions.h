@@ -30,12 +30,12 @@ static inline bool tp_same_region(tp_region a, tp_region b) {
            a.square.chunk_x == b.square.chunk_x && a.square.chunk_y == b.square.chunk_y;
 }
 
-/* Whether the region has a tile in a square that overlaps its own and begins in the map. Adds the
+/* Whether the region has a tile in a square that begins in the map. Adds the
  * number of labels that it looked up to `climbs`. */
 bool tp_region_meets(const tp_map *map, tp_region region, tp_square square, uint32_t *climbs);
 
-/* The region's tiles in one chunk of the map. Returns the number of runs that it looked at. */
-int32_t tp_region_tiles(const tp_map *map, tp_region region, int32_t chunk_x, int32_t chunk_y,
-                        uint64_t rows[TP_CHUNK]);
+/* Adds the region's tiles in one chunk of the map. Returns the number of runs that it looked at. */
+int32_t tp_region_add_tiles(const tp_map *map, tp_region region, int32_t chunk_x, int32_t chunk_y,
+                            uint64_t rows[TP_CHUNK]);
 
 #endif

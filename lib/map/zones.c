@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "lib/map/portals.h"
-
 /* The region's place in the table, or the empty one that it would take. */
 static uint16_t *find(const tp_zones *zones, tp_region region) {
     tp_square square = region.square;

@@ -3,6 +3,7 @@
 #ifndef TP_MAP_ZONES_H
 #define TP_MAP_ZONES_H
 
+#include "lib/map/portals.h"
 #include "lib/map/regions.h"
 
 /* Ends a list, and stands for no zone. */

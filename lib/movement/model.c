@@ -1,6 +1,9 @@
 #include "lib/movement/model.h"
 
 #include "lib/base/check.h"
+#include "lib/map/layers.h"
+#include "lib/map/profiles.h"
+#include "lib/movement/avoid.h"
 #include "lib/movement/blocked.h"
 
 enum { SLOT_WORK = 100, WINDOW_WORK = 500, COST_WINDOW_WORK = 3000 };
@@ -15,32 +18,91 @@ tp_movement tp_movement_defaults(void) {
     return (tp_movement){.size = 1};
 }
 
-bool tp_valid_movement(const tp_movement *movement) {
+static bool valid_extras(const tp_map *map, const tp_movement_extras *extras, tp_space space) {
+    return (!extras->profile || tp_find_profile(map, extras->profile) >= 0) &&
+           tp_valid_avoid(extras->avoid, extras->avoid_count, space) && TP_UNUSED(extras->reserved);
+}
+
+bool tp_valid_movement(const tp_map *map, const tp_movement *movement, tp_space space) {
     return tp_within(movement->diagonal, TP_DIAGONAL_STRICT, TP_DIAGONAL_NEVER) &&
            tp_within(movement->size, 1, TP_LIMIT_UNIT_SIZE) &&
-           tp_valid_tiles(movement->blocked, movement->blocked_count, TP_LIMIT_BLOCKED) &&
+           tp_valid_points(movement->blocked, movement->blocked_count, TP_LIMIT_BLOCKED, space) &&
+           (!movement->extras || valid_extras(map, movement->extras, space)) &&
            TP_UNUSED(movement->reserved);
 }
 
+static bool all_open(const tp_map *positions, tp_points points) {
+    bool open = true;
+    for (uint32_t i = 0; open && i < points.count; i++) {
+        open = !tp_map_is_solid(positions, points.points[i]);
+    }
+    return open;
+}
+
+/* A layer of positions serves a unit of its size, as long as the query changes no tile. */
+static void apply_profile(tp_model *model, const tp_movement *movement, tp_points starts,
+                          tp_points goals) {
+    int32_t index = tp_find_profile(model->base, movement->extras->profile);
+    int32_t size = model->base->profiles->items[index].size;
+    tp_layer layer = model->base->layers->each[index];
+    model->map = model->region_map = layer.tiles;
+    if (movement->size == 1 && !movement->extras->keep_size) {
+        model->unit_size = model->size = size;
+    }
+    if (!layer.positions || model->unit_size < size) {
+        return;
+    }
+    model->region_map = layer.positions;
+    model->region_size = size;
+    if (model->unit_size == size && !movement->blocked_count && !tp_avoids(movement) &&
+        (!movement->allow_blocked_start || all_open(layer.positions, starts)) &&
+        (!movement->allow_blocked_goal || all_open(layer.positions, goals))) {
+        model->map = layer.positions;
+        model->size = 1;
+    }
+}
+
 bool tp_model_begin(tp_model *model, const tp_map *map, tp_scratch *scratch,
-                    const tp_movement *movement, tp_points starts, tp_points goals) {
+                    const tp_movement *movement, tp_space space, tp_points starts,
+                    tp_points goals) {
     scratch->out_of_memory = false;
+    scratch->ticks = 0;
     tp_scratch_reset_arena(scratch);
     *model = (tp_model){
+        .base = map,
         .map = map,
+        .region_map = map,
         .scratch = scratch,
         .slots = tp_scratch_buffer(scratch, TP_BUFFER_MODEL, TP_SLOT_COUNT * sizeof(tp_model_slot)),
         .stamp = ++scratch->stamp,
+        .unit_size = movement->size,
         .size = movement->size,
+        .region_size = 1,
         .diagonal = movement->diagonal,
-        .lowest_cost = map->root->lowest_cost,
-        .altered = movement->size > 1,
     };
     if (!model->slots) {
         return false;
     }
+    if (movement->extras && movement->extras->profile) {
+        apply_profile(model, movement, starts, goals);
+    }
+    model->lowest_cost = model->map->root->lowest_cost;
+    model->altered = model->size > 1;
+    if (tp_avoids(movement)) {
+        tp_avoid_begin(model, movement->extras->avoid, movement->extras->avoid_count, space);
+    }
     tp_blocked_begin(model, movement, starts, goals);
+    if (model->opened_solid) {
+        model->region_map = model->map;
+        model->region_size = 1;
+    }
     return tp_scratch_proceed(scratch, 0);
+}
+
+int32_t tp_model_density(const tp_model *model, tp_point at) {
+    return tp_avoid_meets(model, at)
+               ? INT32_MAX
+               : tp_map_leaf(model->map, at.x >> TP_CHUNK_SHIFT, at.y >> TP_CHUNK_SHIFT)->density;
 }
 
 void tp_model_load_slot(const tp_model *model, tp_model_slot *slot, tp_point at) {
@@ -51,6 +113,9 @@ void tp_model_load_slot(const tp_model *model, tp_model_slot *slot, tp_point at)
         slot->leaf = tp_map_leaf(model->map, chunk_x, chunk_y);
         slot->costs = slot->leaf->chunk->costs;
         slot->altered = model->size > 1;
+        if (tp_avoid_meets(model, at)) {
+            tp_avoid_apply(model, slot, at);
+        }
         if (model->blocked) {
             tp_blocked_apply(model, slot);
         }

@@ -20,7 +20,13 @@ static inline int32_t tp_slot_index(int32_t x, int32_t y) {
 }
 
 /* Sets of positions that searches keep beside the model: see search/marks.h. */
-typedef enum tp_mark { TP_MARK_SEEN, TP_MARK_SEALED, TP_MARK_CANDIDATE, TP_MARK_COUNT } tp_mark;
+typedef enum tp_mark {
+    TP_MARK_SEEN,
+    TP_MARK_SEALED,
+    TP_MARK_CANDIDATE,
+    TP_MARK_WANTED,
+    TP_MARK_COUNT
+} tp_mark;
 
 typedef struct tp_model_slot {
     uint64_t stamp;
@@ -37,12 +43,17 @@ typedef struct tp_model_slot {
 } tp_model_slot;
 
 typedef struct tp_model {
-    const tp_map *map;
+    const tp_map *base;       /* the map that was asked */
+    const tp_map *map;        /* that, or a layer of the profile's: see map/layers.h */
+    const tp_map *region_map; /* the one whose connectivity index says the most */
     tp_scratch *scratch;
     tp_model_slot *slots;
     const struct tp_blocked *blocked; /* NULL if there is none */
+    const struct tp_avoided *avoided; /* likewise */
     uint64_t stamp;
-    int32_t size;
+    int32_t unit_size;
+    int32_t size;        /* as it counts on `map`: 1 if that is a layer of positions */
+    int32_t region_size; /* the size of unit for which `region_map` is exact */
     tp_diagonal diagonal;
     int32_t lowest_cost; /* no open position costs less */
     bool altered;        /* some slot is */
@@ -58,11 +69,15 @@ typedef struct tp_points {
 extern const tp_jump_index tp_closed_index;
 
 tp_movement tp_movement_defaults(void);
-bool tp_valid_movement(const tp_movement *movement);
+bool tp_valid_movement(const tp_map *map, const tp_movement *movement, tp_space space);
 
-/* Starts a query on the scratch. */
+static inline bool tp_avoids(const tp_movement *movement) {
+    return movement->extras && movement->extras->avoid_count > 0;
+}
+
+/* Starts a query on the scratch. Only `avoid` is still in `space`. */
 bool tp_model_begin(tp_model *model, const tp_map *map, tp_scratch *scratch,
-                    const tp_movement *movement, tp_points starts, tp_points goals);
+                    const tp_movement *movement, tp_space space, tp_points starts, tp_points goals);
 
 /* The distance that never overestimates a route, once it is multiplied by `lowest_cost`. */
 static inline tp_heuristic tp_model_metric(const tp_model *model) {
@@ -104,10 +119,8 @@ static inline const tp_node *tp_model_indexed_leaf(const tp_model *model, tp_poi
     return slot->altered ? NULL : slot->leaf;
 }
 
-/* Of the map's own index, in the chunk of one of its positions. */
-static inline int32_t tp_model_density(const tp_model *model, tp_point at) {
-    return tp_map_leaf(model->map, at.x >> TP_CHUNK_SHIFT, at.y >> TP_CHUNK_SHIFT)->density;
-}
+/* Of the chunk of a position of the map: see tp_jump_index. It is highest where `avoid` reaches. */
+int32_t tp_model_density(const tp_model *model, tp_point at);
 
 /* Of a position that is not outside. */
 static inline int32_t tp_model_cost(const tp_model *model, tp_point at) {
@@ -139,8 +152,8 @@ TP_INLINE int32_t tp_model_move_cost(const tp_model *model, tp_exits exits, int3
 /* ---- These take any position. ---- */
 
 static inline bool tp_model_inside(const tp_model *model, tp_point at) {
-    return at.x >= 0 && at.y >= 0 && at.x + model->size <= model->map->facts.width &&
-           at.y + model->size <= model->map->facts.height;
+    return at.x >= 0 && at.y >= 0 && at.x + model->unit_size <= model->map->facts.width &&
+           at.y + model->unit_size <= model->map->facts.height;
 }
 
 bool tp_model_footprint_open(const tp_model *model, tp_point at);

@@ -1,4 +1,5 @@
 /* Breadth-first search over any set of moves. */
+#include "lib/movement/portals.h"
 #include "lib/search/cells.h"
 #include "lib/search/marks.h"
 #include "lib/search/search.h"
@@ -74,15 +75,27 @@ static uint32_t first_listed(const breadth_first *run, uint32_t taken) {
     return best;
 }
 
-static void expand(breadth_first *run, uint32_t taken) {
-    tp_point at = tp_place_point(run->queue[taken].place);
+static void offer(breadth_first *run, tp_point to, uint32_t taken) {
     int32_t g = run->queue[taken].g + TP_ORTHOGONAL_COST;
-    for (uint32_t i = 0; i < run->moves.count; i++) {
-        tp_point to = tp_offset(at, run->moves.points[i]);
-        if (discover(run, to, taken, g) && run->search->options->trace) {
-            tp_trace_open(run->search, to, g, 0);
-        }
+    if (discover(run, to, taken, g) && run->search->options->trace) {
+        tp_trace_open(run->search, to, g, 0);
     }
+}
+
+static bool expand(breadth_first *run, uint32_t taken) {
+    const tp_model *model = &run->search->model;
+    tp_point at = tp_place_point(run->queue[taken].place);
+    for (uint32_t i = 0; i < run->moves.count; i++) {
+        offer(run, tp_offset(at, run->moves.points[i]), taken);
+    }
+    tp_portal_range portals = tp_model_portals(model, TP_FROM_END, at);
+    for (tp_hop hop; tp_next_hop(model, &portals, &hop);) {
+        if (!reserve(run)) {
+            return false;
+        }
+        offer(run, hop.far, taken);
+    }
+    return true;
 }
 
 static void take_steps(breadth_first *run) {
@@ -109,10 +122,9 @@ static void take_steps(breadth_first *run) {
         }
         uint32_t work =
             run->moves.count * MOVE_WORK + tp_goals_take_work(&search->nearness) * GOAL_WORK;
-        if (!tp_scratch_proceed(search->scratch, work) || !reserve(run)) {
+        if (!tp_scratch_proceed(search->scratch, work) || !reserve(run) || !expand(run, taken)) {
             return;
         }
-        expand(run, taken);
     }
     if (options->partial) {
         give_route(run, closest);

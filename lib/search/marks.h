@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/movement/model.h"
+#include "lib/query/listing.h"
 
 /* The set's rows in the chunk that holds `at`, or NULL without memory. */
 static inline uint64_t *tp_marks(const tp_model *model, tp_mark set, tp_point at) {
@@ -29,6 +30,20 @@ static inline bool tp_mark_once(const tp_model *model, tp_mark set, tp_point at)
 static inline bool tp_is_marked(const tp_model *model, tp_mark set, tp_point at) {
     const uint64_t *marks = tp_model_slot_at(model, at)->marks[set];
     return marks && tp_has_bit(marks[at.y & 63], at.x);
+}
+
+/* Puts the open positions of `only` in TP_MARK_WANTED and counts them, or gives UINT32_MAX if the
+ * listing has no `only`. */
+static inline uint32_t tp_mark_only(const tp_model *model, const tp_listing *listing) {
+    if (!tp_has_only(listing)) {
+        return UINT32_MAX;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < listing->only_count; i++) {
+        count += tp_model_open(model, listing->only[i]) &&
+                 tp_mark_once(model, TP_MARK_WANTED, listing->only[i]);
+    }
+    return count;
 }
 
 #endif

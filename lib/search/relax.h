@@ -3,16 +3,19 @@
 #define TP_SEARCH_RELAX_H
 
 #include "lib/base/tuned.h"
+#include "lib/movement/portals.h"
 #include "lib/search/cells.h"
 
 #if TP_HAS_TUNED
 #include <immintrin.h>
 #endif
 
-/* A value is g, then whether the position is still open, then the move back to its parent. */
-enum { TP_BACK_MASK = 7, TP_STILL_OPEN = 8, TP_G_SHIFT = 4 };
+/* A value is g, then whether it was reached by a portal, then whether the position is still open,
+ * then the move back to its parent. */
+enum { TP_BACK_MASK = 7, TP_STILL_OPEN = 8, TP_BY_PORTAL = 16, TP_G_SHIFT = 5 };
 
-_Static_assert((uint64_t)TP_LIMIT_STEPS *TP_DEAREST_MOVE < TP_NO_VALUE >> TP_G_SHIFT,
+_Static_assert((uint64_t)TP_LIMIT_STEPS *TP_DEAREST_HOP + TP_LIMIT_SOURCE_COST < TP_NO_VALUE >>
+                   TP_G_SHIFT,
                "a value holds the dearest route that a budget allows");
 
 static inline uint64_t tp_open_value(uint64_t g, int32_t back) {

@@ -1,15 +1,19 @@
 /* Builds a path result: its route, its trace and the end of a partial path. */
+#include "lib/movement/portals.h"
 #include "lib/search/relax.h"
 #include "lib/search/search.h"
 
 bool tp_search_consider(tp_search *search, tp_point at, int64_t g) {
     tp_closest *best = &search->closest;
-    int32_t distance = tp_goals_distance(&search->nearness, at);
-    bool closer = distance != best->distance ? distance < best->distance
-                  : g != best->g             ? g < best->g
-                                             : tp_place(at) < tp_place(best->at);
+    if (g > search->orders->max_cost) {
+        return false;
+    }
+    int32_t shortfall = tp_search_shortfall(search, at);
+    bool closer = shortfall != best->shortfall ? shortfall < best->shortfall
+                  : g != best->g               ? g < best->g
+                                               : tp_place(at) < tp_place(best->at);
     if (closer) {
-        *best = (tp_closest){distance, g, at};
+        *best = (tp_closest){shortfall, g, at};
     }
     return closer;
 }
@@ -87,20 +91,21 @@ void tp_route_finish(tp_search *search) {
 /* The number of moves after which the route is first at its nearest to a goal. */
 static uint32_t moves_to_nearest(tp_search *search, const tp_stretch *runs) {
     tp_point at = search->options->from;
-    int32_t nearest = tp_goals_distance(&search->nearness, at);
+    int32_t nearest = tp_search_shortfall(search, at);
     uint32_t best = 0;
     uint32_t moves = 0;
     for (uint32_t i = search->run_count; i-- > 0;) {
         tp_point back = runs[i].step_back;
+        int32_t stride = tp_octile(tp_abs(back.x), tp_abs(back.y));
         /* A position that is well off the best rules out the next few. */
         for (int32_t along = 1; along <= runs[i].count; along++) {
             tp_point here = {at.x - back.x * along, at.y - back.y * along};
-            int32_t excess = tp_goals_distance(&search->nearness, here) - nearest;
+            int32_t excess = tp_search_shortfall(search, here) - nearest;
             if (excess < 0) {
                 nearest += excess;
                 best = moves + (uint32_t)along;
             } else {
-                along += excess / TP_DIAGONAL_COST;
+                along += excess / stride;
             }
         }
         at = (tp_point){at.x - back.x * runs[i].count, at.y - back.y * runs[i].count};
@@ -137,10 +142,17 @@ void tp_route_drop(tp_search *search) {
 void tp_route_from_cells(tp_search *search, const tp_cells *table, tp_point end) {
     tp_route_begin(search, end);
     for (tp_point at = end; !tp_same_point(at, search->options->from);) {
-        int32_t back = (int32_t)(tp_cells_value(table, at) & TP_BACK_MASK);
-        tp_route_step_back(search, tp_moves[back], 1,
-                           tp_move_cost(back) * tp_model_cost(&search->model, at));
-        at = tp_offset(at, tp_moves[back]);
+        uint32_t slot = tp_cells_find(table, at);
+        int32_t move = (int32_t)(table->cells[slot] & TP_BACK_MASK);
+        tp_point back = tp_moves[move];
+        int32_t cost = tp_move_cost(move) * tp_model_cost(&search->model, at);
+        if (table->cells[slot] & TP_BY_PORTAL) {
+            const tp_portal *portal = &search->model.map->portals->items[table->parents[slot]];
+            back = (tp_point){portal->from.x - at.x, portal->from.y - at.y};
+            cost = tp_portal_cost(&search->model, portal);
+        }
+        tp_route_step_back(search, back, 1, cost);
+        at = tp_offset(at, back);
     }
     tp_route_finish(search);
 }

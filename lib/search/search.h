@@ -2,13 +2,15 @@
 #ifndef TP_SEARCH_SEARCH_H
 #define TP_SEARCH_SEARCH_H
 
+#include "lib/movement/joined.h"
 #include "lib/search/cells.h"
 #include "lib/search/goals.h"
 #include "lib/search/method.h"
+#include "lib/search/orders/range.h"
 
 /* The best end so far for a partial path. */
 typedef struct tp_closest {
-    int32_t distance;
+    int32_t shortfall;
     int64_t g;
     tp_point at;
 } tp_closest;
@@ -18,6 +20,9 @@ typedef struct tp_search {
     tp_path_result *result;
     tp_scratch *scratch;
     tp_model model;
+    const tp_orders *orders; /* never NULL */
+    tp_order_range range;    /* with `within` */
+    tp_joined joined;        /* for `shortest` */
     tp_points goals;
     tp_goals nearness; /* for `partial`: the distance to any goal, open or not */
     tp_closest closest;
@@ -32,6 +37,13 @@ void tp_search_shortest(tp_search *search);
 void tp_search_best_first(tp_search *search);
 void tp_search_plain_astar(tp_search *search);
 void tp_search_breadth_first(tp_search *search);
+
+/* How far a position is from what a partial path is after: its distance to the nearest goal, which
+ * is negated for a unit that flees. */
+static inline int32_t tp_search_shortfall(tp_search *search, tp_point at) {
+    int32_t distance = tp_goals_distance(&search->nearness, at);
+    return search->orders->flee ? -distance : distance;
+}
 
 /* Offers a position as the end of a partial path. True if it is the best so far. */
 bool tp_search_consider(tp_search *search, tp_point at, int64_t g);

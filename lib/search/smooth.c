@@ -1,4 +1,5 @@
 /* Waypoints for a unit that moves at any angle. */
+#include "lib/map/portals.h"
 #include "lib/search/search.h"
 
 enum { MOST_CORNERS_ON = 64, ROW_WORK = 8, COST_WORK = 3 };
@@ -82,9 +83,9 @@ typedef struct corner {
     int32_t cheapest;
 } corner;
 
-static uint32_t find_corners(const tp_search *search, corner *corners) {
-    const tp_point *path = search->result->path;
-    uint32_t last = search->result->path_count - 1;
+static uint32_t find_corners(const tp_search *search, tp_points piece, corner *corners) {
+    const tp_point *path = piece.points;
+    uint32_t last = piece.count - 1;
     uint32_t count = 0;
     int32_t cheapest = TP_LIMIT_COST;
     for (uint32_t i = 0; i <= last; i++) {
@@ -112,21 +113,38 @@ static uint32_t next_waypoint(const tp_model *model, const corner *corners, uint
     return to;
 }
 
-void tp_smooth(tp_search *search) {
+static void smooth_piece(tp_search *search, tp_points piece, corner *corners, tp_point *waypoints) {
     tp_path_result *result = search->result;
-    tp_scratch *scratch = search->scratch;
-    corner *corners =
-        tp_scratch_buffer(scratch, TP_BUFFER_RUNS, result->path_count * sizeof(corner));
-    tp_point *waypoints =
-        tp_scratch_buffer(scratch, TP_BUFFER_WAYPOINTS, result->path_count * sizeof(tp_point));
-    if (!corners || !waypoints) {
-        return;
-    }
-    uint32_t count = find_corners(search, corners);
-    result->waypoints = waypoints;
+    uint32_t count = find_corners(search, piece, corners);
     waypoints[result->waypoint_count++] = corners[0].at;
-    for (uint32_t at = 0; at + 1 < count && tp_scratch_proceed(scratch, 0);) {
+    for (uint32_t at = 0; at + 1 < count && tp_scratch_proceed(search->scratch, 0);) {
         at = next_waypoint(&search->model, corners, count, at);
         waypoints[result->waypoint_count++] = corners[at].at;
     }
+}
+
+void tp_smooth(tp_search *search) {
+    tp_path_result *result = search->result;
+    tp_scratch *scratch = search->scratch;
+    const tp_portals *portals = search->model.map->portals;
+    const tp_point *path = result->path;
+    uint32_t count = result->path_count;
+    corner *corners = tp_scratch_buffer(scratch, TP_BUFFER_RUNS, count * sizeof *corners);
+    tp_point *waypoints =
+        tp_scratch_buffer(scratch, TP_BUFFER_WAYPOINTS, count * sizeof *waypoints);
+    uint32_t *hops = tp_scratch_buffer(scratch, TP_BUFFER_HOPS, portals ? count * sizeof *hops : 0);
+    if (!corners || !waypoints || !hops) {
+        return;
+    }
+    result->waypoints = waypoints;
+    uint32_t first = 0;
+    for (uint32_t i = 1; portals && i < count; i++) {
+        if (tp_find_portal(portals, path[i - 1], path[i])) {
+            smooth_piece(search, (tp_points){&path[first], i - first}, corners, waypoints);
+            hops[result->hop_count++] = result->waypoint_count;
+            result->hops = hops;
+            first = i;
+        }
+    }
+    smooth_piece(search, (tp_points){&path[first], count - first}, corners, waypoints);
 }

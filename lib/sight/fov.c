@@ -1,6 +1,8 @@
 /* Field of view: prices the observers' ranges, casts each one's view, and lists the union. */
 #include <string.h>
 
+#include "lib/query/listing.h"
+#include "lib/query/world.h"
 #include "lib/sight/patches.h"
 
 enum { WORK_PER_OBSERVER = 100, WORK_PER_RADIUS = 4, WORK_PER_ROW = 25, WORK_PER_TILE = 3 };
@@ -25,21 +27,23 @@ tp_fov_options tp_fov_defaults(void) {
     return (tp_fov_options){.list = true, .max_steps = TP_MAX_STEPS};
 }
 
-static bool valid_observer(const tp_observer *observer) {
+static bool valid_observer(const tp_observer *observer, tp_space space) {
     bool facing_fits = observer->shape == TP_RANGE_CONE
                            ? tp_within(observer->facing, TP_FACING_UP, TP_FACING_RIGHT)
                            : observer->facing == TP_FACING_NONE;
     return facing_fits && tp_within(observer->shape, TP_RANGE_CIRCLE, TP_RANGE_CONE) &&
-           tp_valid_tile(observer->from) && tp_within(observer->radius, 0, TP_LIMIT_RADIUS) &&
-           TP_UNUSED(observer->reserved);
+           tp_valid_point(observer->from, space) &&
+           tp_within(observer->radius, 0, TP_LIMIT_RADIUS) && TP_UNUSED(observer->reserved);
 }
 
 static bool valid_query(const fov_query *v) {
-    bool valid = v->observers && v->observer_count <= TP_LIMIT_OBSERVERS &&
-                 tp_valid_sight(&v->options->sight) && tp_valid_budget(v->options->max_steps) &&
-                 TP_UNUSED(v->options->reserved);
+    bool valid = (v->observers || v->observer_count == 0) &&
+                 v->observer_count <= TP_LIMIT_OBSERVERS &&
+                 tp_valid_sight(&v->options->sight, v->options->space) &&
+                 tp_valid_listing(v->options->listing, v->options->space, v->options->list) &&
+                 tp_valid_budget(v->options->max_steps) && TP_UNUSED(v->options->reserved);
     for (uint32_t i = 0; valid && i < v->observer_count; i++) {
-        valid = valid_observer(&v->observers[i]);
+        valid = valid_observer(&v->observers[i], v->options->space);
     }
     return valid;
 }
@@ -169,7 +173,8 @@ static tp_error answer(fov_query *v, tp_tiles_result *result) {
             (tp_tiles_result){.status = TP_STATUS_EXHAUSTED, .needed = tp_capped_price(price)};
         return TP_OK;
     }
-    if (v->options->list) {
+    const tp_listing *listing = v->options->listing;
+    if (v->options->list || tp_has_only(listing)) {
         size_t room = (size_t)price + TILES_AT_ONCE;
         v->tiles = tp_scratch_buffer(v->scratch, TP_BUFFER_RESULT, room * sizeof(tp_point));
         if (!v->tiles) {
@@ -179,13 +184,33 @@ static tp_error answer(fov_query *v, tp_tiles_result *result) {
     tp_error error =
         v->patches ? tp_patches_build(v->patches, v->map, v->scratch, &v->options->sight) : TP_OK;
     if (!error) {
-        error = v->observer_count > 1 ? look_from_each(v) : look(v);
+        error = v->observer_count == 1 ? look(v) : look_from_each(v);
+    }
+    if (!error && tp_has_only(listing) &&
+        !tp_keep_only(v->map, v->scratch, listing, v->tiles, &v->count)) {
+        error = TP_ERROR_MEMORY;
     }
     *result = (tp_tiles_result){.status = TP_STATUS_COMPLETE,
                                 .steps = (int32_t)price,
                                 .count = v->count,
-                                .tiles = v->tiles};
-    return error;
+                                .tiles = v->options->list ? v->tiles : NULL};
+    return error ? error : tp_deliver_tiles(v->map, v->scratch, listing, v->options->space, result);
+}
+
+/* `options` is the query's own copy. */
+static void convert(fov_query *v, tp_fov_options *options, tp_converter *converter) {
+    tp_observer *observers =
+        tp_scratch_buffer(v->scratch, TP_BUFFER_OBSERVERS, v->observer_count * sizeof *observers);
+    *converter = tp_converter_begin(v->map, v->scratch, 0);
+    converter->error = observers ? converter->error : TP_ERROR_MEMORY;
+    for (uint32_t i = 0; observers && i < v->observer_count; i++) {
+        observers[i] = v->observers[i];
+        tp_convert_point(converter, &observers[i].from);
+    }
+    tp_convert_points(converter, &options->sight.blocked, options->sight.blocked_count);
+    tp_convert_listing(converter, &options->listing);
+    v->observers = observers;
+    v->options = options;
 }
 
 tp_error tp_fov(const tp_map *map, tp_scratch *scratch, const tp_fov_options *options,
@@ -193,18 +218,28 @@ tp_error tp_fov(const tp_map *map, tp_scratch *scratch, const tp_fov_options *op
     if (!map || !scratch || !options || !result) {
         return TP_ERROR_ARGUMENT;
     }
+    bool listed = options->observer_count || options->observers_only;
     tp_view_range range;
     fov_query v = {.map = map,
                    .scratch = scratch,
                    .options = options,
-                   .observers = options->observer_count ? options->observers : &options->observer,
-                   .observer_count = options->observer_count ? options->observer_count : 1,
+                   .observers = listed ? options->observers : &options->observer,
+                   .observer_count = listed ? options->observer_count : 1,
                    .range = &range};
     if (!valid_query(&v)) {
         return TP_ERROR_ARGUMENT;
     }
+    tp_fov_options own;
+    tp_converter converter;
+    if (options->space == TP_SPACE_WORLD) {
+        own = *options;
+        convert(&v, &own, &converter);
+        if (converter.error) {
+            return converter.error;
+        }
+    }
     tp_patches patches;
-    if (v.observer_count > 1 || options->sight.blocked_count > 0) {
+    if (v.observer_count != 1 || options->sight.blocked_count > 0) {
         patches = (tp_patches){0};
         v.patches = &patches;
     }

@@ -1,6 +1,7 @@
 /* Line of sight. */
 #include <string.h>
 
+#include "lib/query/world.h"
 #include "lib/sight/sight.h"
 
 enum { WORK_PER_TILE = 4, WORK_PER_BLOCKED = 3 };
@@ -127,20 +128,25 @@ static uint32_t list_tiles(const line *l, tp_point *tiles) {
     return count;
 }
 
-tp_error tp_los(const tp_map *map, tp_scratch *scratch, const tp_los_options *options,
-                tp_los_result *result) {
-    if (!map || !scratch || !options || !result || !tp_valid_tile(options->from) ||
-        !tp_valid_tile(options->to) || !tp_valid_sight(&options->sight) ||
-        !tp_valid_budget(options->max_steps) || !TP_UNUSED(options->reserved)) {
-        return TP_ERROR_ARGUMENT;
-    }
-    tp_point delta = {options->to.x - options->from.x, options->to.y - options->from.y};
-    line l = {.map = map,
-              .sight = &options->sight,
-              .from = options->from,
-              .sign = {delta.x < 0 ? -1 : 1, delta.y < 0 ? -1 : 1},
-              .nx = tp_abs(delta.x),
-              .ny = tp_abs(delta.y)};
+static line line_between(const tp_map *map, const tp_sight *sight, tp_point from, tp_point to) {
+    tp_point delta = {to.x - from.x, to.y - from.y};
+    return (line){.map = map,
+                  .sight = sight,
+                  .from = from,
+                  .sign = {delta.x < 0 ? -1 : 1, delta.y < 0 ? -1 : 1},
+                  .nx = tp_abs(delta.x),
+                  .ny = tp_abs(delta.y)};
+}
+
+bool tp_line_is_clear(const tp_map *map, tp_sight_mode mode, tp_point from, tp_point *to) {
+    const tp_sight sight = {.mode = mode};
+    line l = line_between(map, &sight, from, *to);
+    return !find_hit(&l, to);
+}
+
+static tp_error answer(const tp_map *map, tp_scratch *scratch, const tp_los_options *options,
+                       tp_los_result *result) {
+    line l = line_between(map, &options->sight, options->from, options->to);
     int32_t price = 1 + (l.sight->mode == TP_SIGHT_BRESENHAM ? tp_max(l.nx, l.ny) : l.nx + l.ny);
     if (price > options->max_steps) {
         *result = (tp_los_result){.status = TP_STATUS_EXHAUSTED, .needed = price};
@@ -165,4 +171,30 @@ tp_error tp_los(const tp_map *map, tp_scratch *scratch, const tp_los_options *op
         result->tiles = tiles;
     }
     return TP_OK;
+}
+
+static tp_error answer_in_world(const tp_map *map, tp_scratch *scratch, tp_los_options options,
+                                tp_los_result *result) {
+    tp_converter converter = tp_converter_begin(map, scratch, 0);
+    tp_convert_point(&converter, &options.from);
+    tp_convert_point(&converter, &options.to);
+    tp_convert_points(&converter, &options.sight.blocked, options.sight.blocked_count);
+    tp_error error = converter.error ? converter.error : answer(map, scratch, &options, result);
+    if (!error && result->status == TP_STATUS_COMPLETE) {
+        tp_center_points(map, &result->hit, !result->visible);
+        tp_center_points(map, result->tiles, result->count);
+    }
+    return error;
+}
+
+tp_error tp_los(const tp_map *map, tp_scratch *scratch, const tp_los_options *options,
+                tp_los_result *result) {
+    if (!map || !scratch || !options || !result || !tp_valid_point(options->from, options->space) ||
+        !tp_valid_point(options->to, options->space) ||
+        !tp_valid_sight(&options->sight, options->space) || !tp_valid_budget(options->max_steps) ||
+        !TP_UNUSED(options->reserved)) {
+        return TP_ERROR_ARGUMENT;
+    }
+    return options->space == TP_SPACE_WORLD ? answer_in_world(map, scratch, *options, result)
+                                            : answer(map, scratch, options, result);
 }

@@ -11,13 +11,17 @@
 #define TP_BUFFER_BEAMS ((tp_buffer_id)(TP_BUFFER_SIGHT + 2))
 #define TP_BUFFER_PATCHES ((tp_buffer_id)(TP_BUFFER_SIGHT + 3))
 #define TP_BUFFER_PATCH_PLACES ((tp_buffer_id)(TP_BUFFER_SIGHT + 4))
+#define TP_BUFFER_OBSERVERS ((tp_buffer_id)(TP_BUFFER_SIGHT + 5))
 
-static inline bool tp_valid_sight(const tp_sight *sight) {
+static inline bool tp_valid_sight(const tp_sight *sight, tp_space space) {
     return tp_within(sight->mode, TP_SIGHT_SUPERCOVER, TP_SIGHT_BRESENHAM) &&
            tp_within(sight->stopped_by, TP_STOPPED_BY_OPAQUE, TP_STOPPED_BY_SOLID) &&
-           tp_valid_tiles(sight->blocked, sight->blocked_count, TP_LIMIT_BLOCKED) &&
+           tp_valid_points(sight->blocked, sight->blocked_count, TP_LIMIT_BLOCKED, space) &&
            TP_UNUSED(sight->reserved);
 }
+
+/* A line of sight that opaque tiles alone stop. If one does, `*to` becomes that tile. */
+bool tp_line_is_clear(const tp_map *map, tp_sight_mode mode, tp_point from, tp_point *to);
 
 /* The 64 rows of a chunk's walls. The chunk may be outside the map. */
 static inline const uint64_t *tp_wall_rows(const tp_map *map, tp_stopped_by stopped_by,

@@ -131,3 +131,18 @@ void tp_view_finish(tp_view *view, const tp_view_range *range, tp_sight_mode mod
         keep_to_range(view, range);
     }
 }
+
+bool tp_view_from(tp_view *view, const tp_map *map, tp_scratch *scratch,
+                  const tp_observer *observer, tp_sight_mode mode) {
+    const tp_sight sight = {.mode = mode};
+    tp_view_range range;
+    tp_view_range_measure(map, observer, &range);
+    tp_rect area;
+    if (!tp_view_area(map, &range, &area) ||
+        !tp_view_load(view, map, scratch, &sight, observer->from, area) ||
+        !tp_view_cast(view, scratch, &range, mode, false)) {
+        return false;
+    }
+    tp_view_finish(view, &range, mode, false);
+    return true;
+}

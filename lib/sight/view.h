@@ -34,4 +34,15 @@ bool tp_view_cast(tp_view *view, tp_scratch *scratch, const tp_view_range *range
 /* Turns that into the observer's field of view. */
 void tp_view_finish(tp_view *view, const tp_view_range *range, tp_sight_mode mode, bool show_walls);
 
+/* All of the above for one observer, with opaque walls. False if nothing can be seen from there, or
+ * without memory. */
+bool tp_view_from(tp_view *view, const tp_map *map, tp_scratch *scratch,
+                  const tp_observer *observer, tp_sight_mode mode);
+
+/* Reads one of the view's planes, at a tile of its area. */
+static inline bool tp_view_has(const tp_view *view, const uint64_t *plane, tp_point tile) {
+    int32_t x = tile.x - view->area.x;
+    return tp_has_bit(plane[(x >> 6) * view->area.height + tile.y - view->area.y], x);
+}
+
 #endif

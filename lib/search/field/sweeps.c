@@ -1,28 +1,18 @@
-/* A field by sweeps: settles blocks in order of cost until enough positions are certain, then sorts
- * those by counting. */
-#include <string.h>
-
+/* A field by sweeps: settles blocks in order of cost until enough positions are certain. */
 #include "lib/base/tuned.h"
-#include "lib/search/field/field.h"
-#include "lib/search/sweep/links.h"
+#include "lib/search/field/swept.h"
+#include "lib/search/marks.h"
 #include "lib/search/ticks.h"
 
-enum { VISIT_WORK = 500, COUNT_WORK = 40, POSITION_WORK = 12 };
+enum { VISIT_WORK = 500, COUNT_WORK = 40 };
 
-/* Narrow passages take too many visits for what they list, and dear ground too many counters. */
-enum { FREE_VISITS = 32, STEPS_PER_VISIT = 24, FREE_COSTS = 4096, COSTS_PER_POSITION = 4 };
+/* Narrow passages take too many visits for what they list. */
+enum { FREE_VISITS = 32, STEPS_PER_VISIT = 24 };
 
-enum { HOME_POSITIONS = TP_BLOCK_STRIDE * TP_BLOCK_STRIDE, LINK_BITS = 4 };
-_Static_assert(TP_PLACE_BITS + LINK_BITS <= 32, "a sorted entry is a place and a link");
+enum { HOME_POSITIONS = TP_BLOCK_STRIDE * TP_BLOCK_STRIDE };
 
-/* The positions that cost up to some limit. */
-typedef struct tally {
-    uint32_t count;
-    int32_t highest;
-} tally;
-
-static tally count_up_to(const tp_sweep *sweep, int32_t limit) {
-    tally found = {0, 0};
+static tp_certain count_up_to(const tp_sweep *sweep, int32_t limit) {
+    tp_certain found = {0, 0};
     for (const tp_block *block = sweep->newest; block; block = block->older) {
         for (int32_t y = 0; block->has_g && y < TP_BLOCK_STRIDE; y++) {
             for (int32_t x = 0; x < TP_PATCH; x++) {
@@ -37,138 +27,77 @@ static tally count_up_to(const tp_sweep *sweep, int32_t limit) {
     return found;
 }
 
-/* Sweeps until all of the field is certain, or more of it than the budget. False if it gives up. */
-static bool settle(const tp_field_options *options, tp_sweep *sweep, tally *certain) {
+/* Follows the positions of `only` as they become certain. */
+typedef struct watch {
+    uint32_t next; /* all before it are certain, or not open */
+    int32_t highest;
+} watch;
+
+static bool all_wanted_below(const tp_field_query *query, const tp_sweep *sweep, int32_t key,
+                             watch *wanted) {
+    const tp_listing *listing = query->options->listing;
+    for (; wanted->next < listing->only_count; wanted->next++) {
+        tp_point at = listing->only[wanted->next];
+        if (tp_model_inside(&query->model, at) && tp_is_marked(&query->model, TP_MARK_WANTED, at)) {
+            if (tp_sweep_g(sweep, at) >= key) {
+                return false;
+            }
+            wanted->highest = tp_max(wanted->highest, tp_sweep_g(sweep, at));
+        }
+    }
+    return true;
+}
+
+/* Sweeps until all of the field is certain, or all of `only`, or more than the budget. False if it
+ * gives up. */
+static bool settle(const tp_field_query *query, tp_sweep *sweep, tp_certain *certain) {
+    const tp_field_options *options = query->options;
     uint32_t budget = (uint32_t)options->max_steps;
     int32_t max_cost =
         options->max_cost < TP_UNREACHED ? (int32_t)options->max_cost : TP_UNREACHED - 1;
     uint32_t next_count = budget / HOME_POSITIONS;
-    uint32_t visits = 0;
-    for (tp_block *block; (block = tp_sweep_peek(sweep)) && block->key <= max_cost;) {
+    watch wanted = {0, 0};
+    for (uint32_t visits = 1;; visits++) {
+        tp_block *block = tp_sweep_peek(sweep);
+        int32_t key = block ? tp_min(block->key, max_cost + 1) : max_cost + 1;
+        bool has_all = query->wanted != UINT32_MAX && all_wanted_below(query, sweep, key, &wanted);
+        if (has_all || !block || key > max_cost) {
+            *certain = count_up_to(sweep, has_all ? wanted.highest : max_cost);
+            return true;
+        }
         if (sweep->inside_count > next_count) {
-            *certain = count_up_to(sweep, block->key - 1);
+            *certain = count_up_to(sweep, key - 1);
             if (certain->count > budget) {
                 return true;
             }
             next_count = sweep->inside_count + sweep->inside_count / 16 +
                          (budget - certain->count) / HOME_POSITIONS;
         }
-        if (++visits + sweep->ticks / TP_TICKS_PER_STEP > FREE_VISITS + budget / STEPS_PER_VISIT ||
+        if (visits + sweep->ticks / TP_TICKS_PER_STEP > FREE_VISITS + budget / STEPS_PER_VISIT ||
             block->base > TP_HIGHEST_BASE ||
             !tp_scratch_proceed(sweep->model->scratch, VISIT_WORK)) {
             return false;
         }
         tp_sweep_visit(sweep, block);
     }
-    *certain = count_up_to(sweep, max_cost);
-    return true;
-}
-
-/* Turns `starts` into the place in the list of each cost's first position. */
-static void find_starts(const tp_sweep *sweep, tally certain, uint32_t *starts) {
-    memset(starts, 0, ((size_t)certain.highest + 1) * sizeof *starts);
-    for (const tp_block *block = sweep->newest; block; block = block->older) {
-        for (int32_t y = 0; block->has_g && y < TP_BLOCK_STRIDE; y++) {
-            for (int32_t x = 0; x < TP_BLOCK_STRIDE; x++) {
-                int32_t g = block->inside->g[y][x];
-                if (g <= certain.highest) {
-                    starts[g]++;
-                }
-            }
-        }
-    }
-    uint32_t before = 0;
-    for (int32_t cost = 0; cost <= certain.highest; cost++) {
-        before += starts[cost];
-        starts[cost] = before - starts[cost];
-    }
-}
-
-/* Deals one row of blocks out to the list, in order of index. */
-static void sort_band(tp_block *const *band, int32_t count, int32_t highest, uint32_t *next,
-                      uint32_t *sorted) {
-    for (int32_t y = 0; y < TP_BLOCK_STRIDE; y++) {
-        for (int32_t i = 0; i < count; i++) {
-            const tp_block *block = band[i];
-            if (!block || !block->has_g) {
-                continue;
-            }
-            uint32_t place = tp_place((tp_point){block->corner.x, block->corner.y + y});
-            for (uint32_t x = 0; x < TP_BLOCK_STRIDE; x++) {
-                int32_t g = block->inside->g[y][x];
-                if (g <= highest) {
-                    sorted[next[g]++] = (place + x) << LINK_BITS | block->links[y][x];
-                }
-            }
-        }
-    }
-}
-
-static void sort_positions(const tp_sweep *sweep, int32_t highest, uint32_t *next,
-                           uint32_t *sorted) {
-    tp_point low = {INT32_MAX, INT32_MAX};
-    tp_point high = {-1, -1};
-    for (const tp_block *block = sweep->newest; block; block = block->older) {
-        low = (tp_point){tp_min(low.x, block->corner.x), tp_min(low.y, block->corner.y)};
-        high = (tp_point){tp_max(high.x, block->corner.x), tp_max(high.y, block->corner.y)};
-    }
-    for (int32_t y = low.y; y <= high.y; y += TP_BLOCK_STRIDE) {
-        sort_band(&sweep->grid[tp_home_cell(sweep, (tp_point){low.x, y})],
-                  (high.x - low.x) / TP_BLOCK_STRIDE + 1, highest, next, sorted);
-    }
-}
-
-static void list_positions(tp_field_query *query, tp_sweep *sweep, tally certain) {
-    tp_scratch *scratch = query->model.scratch;
-    uint32_t budget = (uint32_t)query->options->max_steps;
-    uint32_t count = certain.count < budget ? certain.count : budget;
-    if (!tp_scratch_proceed(scratch, (uint64_t)certain.count * POSITION_WORK)) {
-        return;
-    }
-    uint32_t *ends =
-        tp_scratch_buffer(scratch, TP_BUFFER_QUEUE, ((size_t)certain.highest + 1) * sizeof *ends);
-    uint32_t *sorted = tp_scratch_buffer(scratch, TP_BUFFER_RUNS, certain.count * sizeof *sorted);
-    tp_field_tile *tiles = tp_scratch_buffer(scratch, TP_BUFFER_RESULT, count * sizeof *tiles);
-    if (!ends || !sorted || !tiles || !tp_sweep_find_links(sweep)) {
-        return;
-    }
-    find_starts(sweep, certain, ends);
-    sort_positions(sweep, certain.highest, ends, sorted);
-    for (uint32_t i = 0, cost = 0; i < count; i++) {
-        while (i == ends[cost]) {
-            cost++;
-        }
-        tp_point at = tp_place_point(sorted[i] >> LINK_BITS);
-        uint32_t link = sorted[i] % (1 << LINK_BITS);
-        tiles[i] =
-            (tp_field_tile){at, link == TP_NO_LINK ? at : tp_offset(at, tp_moves[link]), cost};
-    }
-    *query->result = (tp_field_result){.status = certain.count > budget ? TP_STATUS_EXHAUSTED
-                                                                        : TP_STATUS_COMPLETE,
-                                       .steps = (int32_t)count,
-                                       .count = count,
-                                       .tiles = tiles};
 }
 
 static bool by_sweeps(tp_field_query *query) {
     const tp_field_options *options = query->options;
+    tp_guide none = tp_guide_to(&query->model, NULL, 0);
     tp_sweep sweep;
-    if (!tp_sweep_begin(&sweep, &query->model, NULL, options->direction == TP_DIRECTION_TO)) {
+    if (!tp_sweep_begin(&sweep, &none, options->direction == TP_DIRECTION_TO, true)) {
         return false;
     }
     for (uint32_t i = 0; i < options->source_count; i++) {
         if (tp_model_open(&query->model, options->sources[i])) {
-            tp_sweep_seed(&sweep, options->sources[i], 0);
+            tp_sweep_seed(&sweep, options->sources[i], tp_source_cost(options, i));
         }
     }
-    tally certain;
-    bool pays = settle(options, &sweep, &certain) &&
-                (uint32_t)certain.highest < FREE_COSTS + certain.count * COSTS_PER_POSITION;
-    if (pays) {
-        list_positions(query, &sweep, certain);
-    }
+    tp_certain certain;
+    bool listed = settle(query, &sweep, &certain) && tp_list_swept(query, &sweep, certain);
     tp_sweep_end(&sweep);
-    return pays;
+    return listed;
 }
 
 TP_TUNED_WHOLE static bool by_sweeps_tuned(tp_field_query *query) {

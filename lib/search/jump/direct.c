@@ -45,7 +45,9 @@ static bool ray_is_clear(const tp_model *model, const tp_scan *scan, int32_t axi
 
 tp_outcome tp_try_direct_route(tp_search *search, tp_point goal) {
     const tp_model *model = &search->model;
-    if (model->diagonal != TP_DIAGONAL_STRICT || model->size > 1) {
+    if (model->diagonal != TP_DIAGONAL_STRICT || model->size > 1 ||
+        tp_octile(tp_abs(goal.x - search->options->from.x),
+                  tp_abs(goal.y - search->options->from.y)) > search->orders->max_cost) {
         return TP_GOING_ON;
     }
     tp_point from = search->options->from;

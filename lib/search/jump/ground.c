@@ -47,7 +47,7 @@ static void derive(tp_ground *ground, tp_ground_slot *slot, tp_point at, const u
     memcpy(own->marked, chunk->leaf->jumps->lanes.ground.marked, sizeof own->marked);
     own->window = *tp_model_window(model, at);
     /* Closing positions can only leave too many marked rough, which is harmless. */
-    if (model->size > 1 || (chunk->altered && model->opened_solid)) {
+    if (model->size > 1 || (chunk->altered && (model->opened_solid || model->avoided))) {
         const tp_cost_window *costs = tp_model_cost_window(model, at);
         if (costs) {
             tp_find_rough(own->marked, &own->window, costs);
@@ -61,7 +61,8 @@ static void derive(tp_ground *ground, tp_ground_slot *slot, tp_point at, const u
     slot->lanes = &made->lanes;
     slot->slides = &made->slides;
     slot->plain = false;
-    ground->ticks += DERIVE_TICKS;
+    ground->ticks += DERIVE_TICKS + model->scratch->ticks;
+    model->scratch->ticks = 0;
 }
 
 void tp_ground_load(tp_ground *ground, tp_ground_slot *slot, tp_point at) {

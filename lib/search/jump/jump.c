@@ -149,7 +149,8 @@ static void resume(tp_jumper *run, uint64_t item, bool plain) {
     const tp_scan *scan = &paused.scan;
     tp_point at = tp_place_point(scan->parent);
     if (run->search->options->trace) {
-        tp_trace_take(run->search, at, (int64_t)scan->g, tp_trace_estimate(run->attempt, at));
+        tp_trace_take(run->search, at, (int64_t)scan->g,
+                      tp_goals_peek(&run->attempt->goals, at) * run->scale);
     }
     if (paused.lanes) {
         tp_resume_beam(run, &paused);
@@ -179,7 +180,7 @@ static int32_t last_step_before_handing_over(const tp_jumper *run) {
         return INT32_MAX;
     }
     int32_t tiles =
-        tp_goals_peek(&run->attempt->guide, run->search->options->from) / TP_ORTHOGONAL_COST;
+        tp_goals_peek(&run->attempt->goals, run->search->options->from) / TP_ORTHOGONAL_COST;
     int32_t last = run->attempt->first_step + FREE_STEPS + tiles * tiles / SQUARED_TILES_PER_STEP +
                    STEPS_PER_CHUNK * run->ground.chunks;
     return tp_min(last, run->attempt->last_jump_step);
@@ -208,8 +209,9 @@ static tp_outcome review(tp_jumper *run, int32_t steps, bool has_target) {
 TP_INLINE tp_outcome take_steps(tp_jumper *run, uint64_t *target_g, bool plain) {
     tp_search *search = run->search;
     int32_t steps = search->result->steps;
+    uint64_t last_f = (uint64_t)run->attempt->max_cost;
     uint64_t item;
-    while (take(run, *target_g, &item)) {
+    while (take(run, last_f, &item)) {
         tp_point at = tp_cell_point(item);
         bool is_node = item >= TP_NO_VALUE;
         if (is_node && run->cells.cells[tp_cells_find(&run->cells, at)] != item) {
@@ -234,7 +236,7 @@ TP_INLINE tp_outcome take_steps(tp_jumper *run, uint64_t *target_g, bool plain) 
             tp_trace_take(search, at, (int64_t)g, (int64_t)(tp_jump_f(run) - g));
         }
         if (TP_RARELY(g == tp_jump_f(run))) {
-            *target_g = g;
+            *target_g = last_f = g;
         } else {
             expand(run, at, g, (int32_t)(item & TP_JUMP_BACK_MASK), plain);
         }

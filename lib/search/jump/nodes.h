@@ -65,7 +65,7 @@ uint32_t tp_break_tie(tp_point at, int32_t back, uint32_t one, uint32_t other,
 
 TP_INLINE int32_t tp_jump_estimate(tp_jumper *run, tp_point at, bool plain) {
     return plain ? tp_octile(tp_abs(at.x - run->target.x), tp_abs(at.y - run->target.y))
-                 : tp_goals_distance(&run->attempt->guide, at) * run->scale;
+                 : tp_goals_distance(&run->attempt->goals, at) * run->scale;
 }
 
 /* Every f is even, so its half serves as the rank. */

@@ -43,7 +43,7 @@ static uint64_t lowest_f(const tp_jumper *run, const tp_paused *beam) {
     tp_point near = tp_scan_point(scan, axis, beam->along, nearest_lane);
     tp_point far =
         tp_scan_point(scan, axis, beam->along, beam->first_lane + tp_highest_bit(beam->lanes));
-    const tp_goals *guide = &run->attempt->guide;
+    const tp_goals *guide = &run->attempt->goals;
     int32_t dx = gap(near.x, far.x, guide->low.x, guide->high.x);
     int32_t dy = gap(near.y, far.y, guide->low.y, guide->high.y);
     int32_t h = guide->metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);

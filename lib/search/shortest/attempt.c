@@ -1,11 +1,11 @@
 /* Chooses between the two searches, and watches for targets that are sealed off. */
 #include "lib/search/shortest/attempt.h"
 
-#include "lib/movement/joined.h"
-#include "lib/search/jump/jump.h"
 #include "lib/search/marks.h"
 
-enum { REGION_TICKS = 16, FEW_STEPS = 5 };
+/* How long the jump search may go on: in a test of the hand-over, and where portals may be better.
+ */
+enum { FEW_STEPS = 5, MOST_WALKING_STEPS = 1024 };
 
 /* The probe takes one step for this many of the search's, and saves up for a few before it begins.
  */
@@ -19,7 +19,7 @@ tp_outcome tp_attempt_probe(tp_attempt *attempt) {
     tp_flooding *probe = &attempt->probe;
     const int32_t *steps = &search->result->steps;
     int32_t before = *steps;
-    if ((!probe->search && !tp_flooding_begin(probe, search, attempt->targets)) ||
+    if ((!probe->search && !tp_flooding_begin(probe, search, attempt->targets, TP_TO_END)) ||
         !tp_flooding_advance(probe)) {
         return TP_OUT_OF_STEPS;
     }
@@ -29,16 +29,13 @@ tp_outcome tp_attempt_probe(tp_attempt *attempt) {
     return joined || probe->waiting_count ? TP_GOING_ON : TP_TARGETS_SEALED;
 }
 
-int32_t tp_trace_estimate(const tp_attempt *attempt, tp_point at) {
-    return tp_goals_peek(&attempt->guide, at) * attempt->search->model.lowest_cost;
-}
-
 /* Whether half of the chunks on the straight way to the targets are dense. */
 static bool way_is_dense(const tp_attempt *attempt) {
-    if (attempt->search->model.map->root->density < DENSE_CHUNK) {
+    const tp_model *model = &attempt->search->model;
+    if (model->map->root->density < DENSE_CHUNK && !model->avoided) {
         return false;
     }
-    const tp_goals *guide = &attempt->guide;
+    const tp_goals *guide = &attempt->goals;
     tp_point from = attempt->search->options->from;
     tp_point way = {tp_min(tp_max(from.x, guide->low.x), guide->high.x) - from.x,
                     tp_min(tp_max(from.y, guide->low.y), guide->high.y) - from.y};
@@ -46,20 +43,36 @@ static bool way_is_dense(const tp_attempt *attempt) {
     int32_t dense = 0;
     for (int32_t i = 0; i <= legs; i++) {
         tp_point at = {from.x + way.x * i / legs, from.y + way.y * i / legs};
-        dense += tp_model_density(&attempt->search->model, at) >= DENSE_CHUNK;
+        dense += tp_model_density(model, at) >= DENSE_CHUNK;
     }
     return 2 * dense > legs;
 }
 
-static tp_outcome search_by_turns(tp_attempt *attempt) {
+/* Gives TP_HAND_OVER at once where sweeps are the better start. */
+static tp_outcome jump_first(tp_attempt *attempt, int32_t most_steps) {
     const tp_search *search = attempt->search;
     tp_method method = search->method;
-    attempt->last_jump_step = method == TP_METHOD_HAND_OVER ? attempt->first_step + FEW_STEPS
-                              : search->last_jump_step      ? search->last_jump_step
-                                                            : INT32_MAX;
+    if (method == TP_METHOD_CHOSEN ? way_is_dense(attempt) : method == TP_METHOD_SWEEPS) {
+        return TP_HAND_OVER;
+    }
     attempt->may_hand_over = method != TP_METHOD_JUMPS;
-    bool sweeps = method == TP_METHOD_CHOSEN ? way_is_dense(attempt) : method == TP_METHOD_SWEEPS;
-    tp_outcome outcome = sweeps ? TP_HAND_OVER : tp_jump_search(attempt);
+    attempt->last_jump_step =
+        search->last_jump_step
+            ? search->last_jump_step
+            : attempt->first_step + (method == TP_METHOD_HAND_OVER ? FEW_STEPS : most_steps);
+    return tp_jump_search(attempt);
+}
+
+/* On a map that can be swept within the default budget, the jump search leaves room for that. */
+static int32_t most_jump_steps(const tp_map *map) {
+    enum { SWEEP_STEPS_PER_CHUNK = 32 };
+    int32_t spare = TP_MAX_STEPS - map->chunks_wide * map->chunks_high * SWEEP_STEPS_PER_CHUNK;
+    return spare >= TP_MAX_STEPS / 2 ? spare : TP_LIMIT_STEPS;
+}
+
+static tp_outcome search_on_foot(tp_attempt *attempt) {
+    const tp_search *search = attempt->search;
+    tp_outcome outcome = jump_first(attempt, most_jump_steps(search->model.map));
     if (outcome != TP_HAND_OVER || search->last_jump_step) {
         return outcome;
     }
@@ -69,61 +82,84 @@ static tp_outcome search_by_turns(tp_attempt *attempt) {
     return outcome == TP_HAND_OVER ? tp_jump_search(attempt) : outcome;
 }
 
-tp_outcome tp_attempt_targets(tp_search *search, tp_points targets) {
-    const tp_model *model = &search->model;
-    int32_t steps = search->result->steps;
-    tp_attempt attempt = {
-        .search = search,
-        .targets = targets,
-        .first_step = steps,
-        .next_probe = tp_model_regions_are_exact(model) ? INT32_MAX : steps + FIRST_PROBE,
-    };
-    if (!tp_goals_begin(&attempt.guide, model, TP_BUFFER_TARGETS, targets,
-                        tp_model_metric(model))) {
+static tp_outcome sweep_or_give_up(tp_attempt *attempt) {
+    tp_outcome outcome = tp_sweep_search(attempt);
+    return outcome == TP_HAND_OVER ? TP_OUT_OF_STEPS : outcome;
+}
+
+/* A route on foot that is cheaper than any through a portal can be is the answer. */
+static tp_outcome search_with_portals(tp_attempt *attempt) {
+    tp_search *search = attempt->search;
+    tp_point from = search->options->from;
+    tp_guide on_foot = attempt->guide;
+    if (!tp_guide_add_portals(&attempt->guide, &search->joined, attempt->targets)) {
         return TP_OUT_OF_STEPS;
     }
-    tp_outcome outcome = search_by_turns(&attempt);
+    int32_t by_portals = tp_guide_by_portals(&attempt->guide, from);
+    if (by_portals == TP_NO_WAY || by_portals > attempt->max_cost) {
+        attempt->guide = on_foot;
+        return search_on_foot(attempt);
+    }
+    if (tp_guide_at(&attempt->guide, from) < by_portals) {
+        attempt->max_cost = by_portals - 1;
+        tp_outcome outcome = jump_first(attempt, MOST_WALKING_STEPS);
+        attempt->max_cost = search->orders->max_cost;
+        if (outcome != TP_START_ENCLOSED && outcome != TP_HAND_OVER) {
+            return outcome;
+        }
+    }
+    return sweep_or_give_up(attempt);
+}
+
+static void begin(tp_attempt *attempt, tp_search *search, tp_points targets) {
+    attempt->search = search;
+    attempt->targets = targets;
+    attempt->tests_targets = false;
+    attempt->goals.looked_at = 0;
+    attempt->guide = tp_guide_to(&search->model, NULL, 0);
+    attempt->max_cost = search->orders->max_cost;
+    attempt->first_step = search->result->steps;
+    attempt->next_probe = INT32_MAX;
+    attempt->probe.search = NULL;
+}
+
+static bool aim_at(tp_attempt *attempt, tp_points points, int32_t slack) {
+    const tp_model *model = &attempt->search->model;
+    attempt->guide = tp_guide_to(model, &attempt->goals, slack);
+    return tp_goals_begin(&attempt->goals, model, TP_BUFFER_TARGETS, points,
+                          tp_model_metric(model));
+}
+
+tp_outcome tp_attempt_targets(tp_search *search, tp_points targets) {
+    tp_attempt attempt;
+    begin(&attempt, search, targets);
+    if (!tp_model_regions_are_exact(&search->model)) {
+        attempt.next_probe = attempt.first_step + FIRST_PROBE;
+    }
+    if (!aim_at(&attempt, targets, 0)) {
+        return TP_OUT_OF_STEPS;
+    }
+    tp_outcome outcome =
+        search->joined.uses_portals ? search_with_portals(&attempt) : search_on_foot(&attempt);
     if (attempt.probe.search) {
         tp_flooding_end(&attempt.probe, outcome == TP_TARGETS_SEALED);
     }
     return outcome;
 }
 
-/* Lists the goals worth searching for. False when the search must stop. */
-static bool choose_targets(tp_search *search, tp_points *targets) {
-    const tp_model *model = &search->model;
-    tp_point *chosen = tp_scratch_buffer(search->scratch, TP_BUFFER_CANDIDATES,
-                                         search->goals.count * sizeof *chosen);
-    if (!chosen) {
-        return false;
-    }
-    tp_touched start = tp_model_touched(model, search->options->from);
-    uint32_t count = 0;
-    bool any_joined = false;
-    for (uint32_t i = 0; i < search->goals.count; i++) {
-        tp_point goal = search->goals.points[i];
-        if (tp_model_open(model, goal)) {
-            bool joined = tp_model_may_join(model, &start, goal);
-            any_joined |= joined;
-            chosen[count] = goal;
-            /* One opened goal can make a way to another. */
-            count += joined || model->opened_solid;
-        }
-    }
-    *targets = (tp_points){chosen, any_joined ? count : 0};
-    return tp_charge(search, !any_joined, search->goals.count * REGION_TICKS);
+tp_outcome tp_attempt_tested(tp_search *search) {
+    tp_attempt attempt;
+    begin(&attempt, search, (tp_points){NULL, 0});
+    attempt.tests_targets = true;
+    bool ready = search->orders->flee ||
+                 (aim_at(&attempt, search->goals, tp_range_slack(&search->range)) &&
+                  (!search->joined.uses_portals ||
+                   tp_guide_add_portals(&attempt.guide, &search->joined, attempt.targets)));
+    return ready ? sweep_or_give_up(&attempt) : TP_OUT_OF_STEPS;
 }
 
-tp_outcome tp_go_to_goals(tp_search *search) {
-    if (search->goals.count == 1 && tp_model_open(&search->model, search->goals.points[0])) {
-        tp_outcome outcome = tp_try_direct_route(search, search->goals.points[0]);
-        if (outcome != TP_GOING_ON) {
-            return outcome;
-        }
-    }
-    tp_points targets;
-    if (!choose_targets(search, &targets)) {
-        return TP_OUT_OF_STEPS;
-    }
-    return targets.count ? tp_attempt_targets(search, targets) : TP_TARGETS_SEALED;
+tp_outcome tp_attempt_everything(tp_search *search) {
+    tp_attempt attempt;
+    begin(&attempt, search, (tp_points){NULL, 0});
+    return sweep_or_give_up(&attempt);
 }

@@ -56,8 +56,9 @@ static void add_touched(const tp_search *search, touched *found) {
 static bool begin_again(tp_search *search, const tp_movement *movement) {
     search->result->trace_count = search->result->opened_count = 0;
     return tp_scratch_proceed(search->scratch, 0) &&
-           tp_model_begin(&search->model, search->model.map, search->scratch, movement,
-                          (tp_points){&search->options->from, 1}, search->goals);
+           tp_model_begin(&search->model, search->model.base, search->scratch, movement,
+                          search->options->space, (tp_points){&search->options->from, 1},
+                          search->goals);
 }
 
 static tp_outcome search_in_rounds(tp_search *search) {
@@ -94,7 +95,8 @@ tp_outcome tp_try_with_few_blocked(tp_search *search) {
     uint32_t count = options->movement.blocked_count;
     /* A partial path must be legal whenever the budget ends. */
     if (count == 0 || count > MOST_BLOCKED || options->partial || search->model.size > 1 ||
-        search->goals.count > 1) {
+        search->goals.count > 1 || search->orders->within || search->model.map->portals ||
+        search->model.avoided) {
         return TP_GOING_ON;
     }
     tp_outcome outcome = search_in_rounds(search);
@@ -103,8 +105,8 @@ tp_outcome tp_try_with_few_blocked(tp_search *search) {
         return begin_again(search, &options->movement) ? TP_GOING_ON : TP_OUT_OF_STEPS;
     }
     if (outcome == TP_REACHED && options->smooth) {
-        tp_model_begin(&search->model, search->model.map, search->scratch, &options->movement,
-                       (tp_points){&options->from, 1}, search->goals);
+        tp_model_begin(&search->model, search->model.base, search->scratch, &options->movement,
+                       options->space, (tp_points){&options->from, 1}, search->goals);
     }
     return outcome;
 }

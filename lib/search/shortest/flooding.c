@@ -76,6 +76,25 @@ static void seed_neighbours(tp_flooding *run, tp_point corner, const uint64_t *m
     }
 }
 
+/* Returns the number of portals that it looked at. */
+static uint32_t seed_portals(tp_flooding *run, tp_point corner, const uint64_t *marks) {
+    const tp_model *model = &run->search->model;
+    if (!tp_chunk_has_portals(model->map->portals, run->near_end, corner)) {
+        return 0;
+    }
+    tp_portal_range band = tp_portals_between(model->map->portals, run->near_end, tp_place(corner),
+                                              tp_place(tp_offset(corner, (tp_point){63, 63})));
+    for (const uint64_t *entry = band.next; entry != band.end; entry++) {
+        tp_point near = tp_near_end(*entry);
+        tp_point far = tp_far_end(*entry);
+        if ((near.x & ~63) == corner.x && tp_has_bit(marks[near.y & 63], near.x) &&
+            tp_model_open(model, far)) {
+            seed(run, far, tp_bit(far.x));
+        }
+    }
+    return (uint32_t)(band.end - band.next);
+}
+
 bool tp_flooding_advance(tp_flooding *flooding) {
     const tp_model *model = &flooding->search->model;
     tp_point corner = flooding->waiting[--flooding->waiting_count];
@@ -87,13 +106,14 @@ bool tp_flooding_advance(tp_flooding *flooding) {
     slot->due_rows = 0;
     ticks += fill_chunk(flooding, marks, &window->open[1], due) * ROW_TICKS;
     seed_neighbours(flooding, corner, marks, window);
+    ticks += seed_portals(flooding, corner, marks);
     return tp_charge(flooding->search, 1, ticks);
 }
 
-bool tp_flooding_begin(tp_flooding *flooding, tp_search *search, tp_points seeds) {
+bool tp_flooding_begin(tp_flooding *flooding, tp_search *search, tp_points seeds, tp_end near_end) {
     tp_point *lists =
         tp_scratch_buffer(search->scratch, TP_BUFFER_FLOOD, 2 * TP_SLOT_COUNT * sizeof *lists);
-    *flooding = (tp_flooding){.search = search, .waiting = lists};
+    *flooding = (tp_flooding){.search = search, .near_end = near_end, .waiting = lists};
     if (!lists) {
         return false;
     }

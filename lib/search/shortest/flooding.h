@@ -7,13 +7,14 @@
 
 typedef struct tp_flooding {
     tp_search *search;
+    tp_end near_end; /* TP_TO_END to find what leads to the seeds, not where they lead */
     tp_point *waiting, *entered; /* corners of chunks */
     uint32_t waiting_count, entered_count;
 } tp_flooding;
 
 /* The seeds are open. A query has one flooding at a time. These two return false when the budget,
  * the work limit or memory runs out. */
-bool tp_flooding_begin(tp_flooding *flooding, tp_search *search, tp_points seeds);
+bool tp_flooding_begin(tp_flooding *flooding, tp_search *search, tp_points seeds, tp_end near_end);
 
 /* Floods the next chunk, of which there must be one waiting. */
 bool tp_flooding_advance(tp_flooding *flooding);

@@ -29,11 +29,11 @@ static const uint64_t *load_chunk(finder *run, tp_point corner) {
     }
     uint64_t *rows = slot->marks[TP_MARK_CANDIDATE];
     if (!rows && (rows = tp_marks(model, TP_MARK_CANDIDATE, corner))) {
-        memset(rows, 0xFF, TP_PLANE_BYTES);
-        if (run->reach->kind == TP_REACH_REGION) {
-            run->ticks += (uint32_t)tp_region_tiles(model->map, run->reach->region,
-                                                    corner.x >> TP_CHUNK_SHIFT,
-                                                    corner.y >> TP_CHUNK_SHIFT, rows);
+        memset(rows, run->reach->kind == TP_REACH_ANYWHERE ? 0xFF : 0, TP_PLANE_BYTES);
+        for (uint32_t i = 0; i < run->reach->region_count; i++) {
+            run->ticks += (uint32_t)tp_region_add_tiles(model->region_map, run->reach->regions[i],
+                                                        corner.x >> TP_CHUNK_SHIFT,
+                                                        corner.y >> TP_CHUNK_SHIFT, rows);
         }
         const tp_window *window = tp_model_window(model, corner);
         for (int y = 0; y < TP_CHUNK; y++) {
@@ -55,8 +55,12 @@ static bool may_hold_any(finder *run, square area) {
     if (area.level >= TP_CHUNK_SHIFT) {
         tp_square chunks = {area.level - TP_CHUNK_SHIFT, corner.x >> TP_CHUNK_SHIFT,
                             corner.y >> TP_CHUNK_SHIFT};
-        return reach->kind != TP_REACH_REGION ||
-               tp_region_meets(run->search->model.map, reach->region, chunks, &run->ticks);
+        bool may = reach->kind != TP_REACH_REGIONS;
+        for (uint32_t i = 0; !may && i < reach->region_count; i++) {
+            may = tp_region_meets(run->search->model.region_map, reach->regions[i], chunks,
+                                  &run->ticks);
+        }
+        return may;
     }
     const uint64_t *rows = load_chunk(run, corner);
     const uint64_t *sealed = tp_model_slot_at(&run->search->model, corner)->marks[TP_MARK_SEALED];

@@ -5,10 +5,17 @@
 #include "lib/map/regions.h"
 #include "lib/search/search.h"
 
+enum { TP_MOST_REACHED_REGIONS = 16 };
+
 /* Open positions that include all those the start can reach. TP_MARK_SEALED is always left out. */
 typedef struct tp_reach {
-    enum { TP_REACH_ANYWHERE, TP_REACH_REGION, TP_REACH_FLOODED } kind; /* the last: TP_MARK_SEEN */
-    tp_region region;
+    enum {
+        TP_REACH_ANYWHERE,
+        TP_REACH_REGIONS,
+        TP_REACH_FLOODED
+    } kind; /* the last: TP_MARK_SEEN */
+    tp_region regions[TP_MOST_REACHED_REGIONS];
+    uint32_t region_count;
     tp_point low, high; /* a box round them */
 } tp_reach;
 

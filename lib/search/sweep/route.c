@@ -48,11 +48,17 @@ TP_INLINE int32_t first_move_back(const tp_model *model, const tp_block *block, 
     return TP_MOVE_COUNT;
 }
 
-typedef struct step_back {
-    int32_t move, cost;
-} step_back;
+/* The first portal into a position that accounts for `g`, where no move does. */
+static tp_stretch hop_back(tp_sweep *sweep, tp_point at, int32_t g) {
+    tp_portal_range portals = tp_model_portals(sweep->model, TP_TO_END, at);
+    tp_hop hop = {.far = at};
+    while (tp_next_hop(sweep->model, &portals, &hop) && tp_sweep_g(sweep, hop.far) > g - hop.cost) {
+        sweep->ticks += POSITION_TICKS;
+    }
+    return (tp_stretch){{hop.far.x - at.x, hop.far.y - at.y}, 1, hop.cost};
+}
 
-TP_INLINE step_back step_back_from(const tp_model *model, const holders *around, tp_point at) {
+TP_INLINE tp_stretch step_back_from(tp_sweep *sweep, const holders *around, tp_point at) {
     int32_t g = TP_UNREACHED;
     int32_t cost = 0;
     for (int i = 0; i < around->count; i++) {
@@ -63,30 +69,31 @@ TP_INLINE step_back step_back_from(const tp_model *model, const holders *around,
     }
     int32_t move = TP_MOVE_COUNT;
     for (int i = 0; i < around->count; i++) {
-        move = tp_min(move, first_move_back(model, around->blocks[i], at, g, cost));
+        move = tp_min(move, first_move_back(sweep->model, around->blocks[i], at, g, cost));
     }
-    return (step_back){move % TP_MOVE_COUNT, tp_move_cost(move) * cost};
+    return TP_RARELY(move == TP_MOVE_COUNT)
+               ? hop_back(sweep, at, g)
+               : (tp_stretch){tp_moves[move], 1, tp_move_cost(move) * cost};
 }
 
 void tp_sweep_give_route(tp_sweep *sweep, tp_search *search, tp_point end) {
     tp_route_begin(search, end);
     holders around = {.count = 0};
-    step_back run = {0, 0};
-    int32_t run_length = 0;
+    tp_stretch run = {.count = 0};
     for (tp_point at = end; !tp_same_point(at, search->options->from);) {
         if (around.count != 1 || !is_off_seams(around.blocks[0], at)) {
             around = holders_of(sweep, at);
         }
-        step_back step = step_back_from(sweep->model, &around, at);
-        if (step.move != run.move || step.cost != run.cost) {
-            tp_route_step_back(search, tp_moves[run.move], run_length, run.cost);
+        tp_stretch step = step_back_from(sweep, &around, at);
+        if (tp_same_point(step.step_back, run.step_back) && step.cost_each == run.cost_each) {
+            run.count++;
+        } else {
+            tp_route_step_back(search, run.step_back, run.count, run.cost_each);
             run = step;
-            run_length = 0;
         }
-        run_length++;
-        at = tp_offset(at, tp_moves[step.move]);
+        at = tp_offset(at, step.step_back);
     }
-    tp_route_step_back(search, tp_moves[run.move], run_length, run.cost);
+    tp_route_step_back(search, run.step_back, run.count, run.cost_each);
     tp_route_finish(search);
     sweep->ticks += search->result->length * POSITION_TICKS;
 }
@@ -95,7 +102,7 @@ void tp_sweep_give_route(tp_sweep *sweep, tp_search *search, tp_point end) {
 enum { HALF = TP_PATCH / 2, BLOCK_REACH = HALF * TP_DIAGONAL_COST };
 
 static int32_t middle_distance(tp_search *search, const tp_block *block) {
-    return tp_goals_distance(&search->nearness, tp_offset(block->corner, (tp_point){HALF, HALF}));
+    return tp_search_shortfall(search, tp_offset(block->corner, (tp_point){HALF, HALF}));
 }
 
 static bool consider_block(tp_search *search, const tp_block *block) {
@@ -106,7 +113,7 @@ static bool consider_block(tp_search *search, const tp_block *block) {
                 continue;
             }
             tp_point at = tp_offset(block->corner, (tp_point){x, y});
-            int32_t excess = tp_goals_distance(&search->nearness, at) - search->closest.distance;
+            int32_t excess = tp_search_shortfall(search, at) - search->closest.shortfall;
             if (excess <= 0) {
                 closer |= tp_search_consider(search, at, block->inside->g[y][x]);
             } else {
@@ -129,7 +136,7 @@ bool tp_sweep_find_closest(tp_sweep *sweep, tp_search *search) {
     bool closer = likeliest && consider_block(search, likeliest);
     for (const tp_block *block = sweep->newest; block; block = block->older) {
         if (block->has_g && block != likeliest &&
-            middle_distance(search, block) - BLOCK_REACH <= search->closest.distance) {
+            middle_distance(search, block) - BLOCK_REACH <= search->closest.shortfall) {
             closer |= consider_block(search, block);
             sweep->ticks += CLOSEST_TICKS;
         }

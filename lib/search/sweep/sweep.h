@@ -5,25 +5,24 @@
 #define TP_SEARCH_SWEEP_SWEEP_H
 
 #include "lib/movement/patch.h"
-#include "lib/search/goals.h"
+#include "lib/movement/portals.h"
+#include "lib/search/guide.h"
 #include "lib/search/heap.h"
 
 /* Neighbouring blocks share an edge, their seam, so that every move lies inside one block. */
 enum { TP_BLOCK_STRIDE = TP_PATCH - 1, TP_SIDES = TP_FIRST_DIAGONAL };
 
-/* The heuristic is scaled by the model's lowest cost, but by no more than this. */
-enum { TP_HIGHEST_SCALE = 31 };
-
 #define TP_UNREACHED INT32_MAX
 
 /* A block whose base is above this must not be visited: its g and keys could overflow. */
 #define TP_HIGHEST_BASE (INT32_MAX / 2)
-_Static_assert((int64_t)2 * TP_LIMIT_SIDE * TP_DEAREST_MOVE + INT16_MAX < TP_HIGHEST_BASE,
+_Static_assert(TP_NO_WAY + 2 * INT16_MAX < TP_HIGHEST_BASE,
                "a key is a base, a value and a heuristic, in 32 bits");
 
 typedef struct tp_block_inside {
     int32_t g[TP_PATCH][TP_PATCH];
     tp_patch ground;
+    tp_portal_range portals; /* those whose near end is at home here */
 } tp_block_inside;
 
 typedef struct tp_block {
@@ -42,8 +41,8 @@ typedef struct tp_block {
 
 typedef struct tp_sweep {
     const tp_model *model;
-    tp_goals *guide; /* the heuristic is its distance times `scale`; or NULL for 0 */
-    int32_t scale;
+    const tp_guide *guide;
+    bool takes_portals;
     bool backwards; /* g is the cost of going to a seed, not of coming from one */
     int16_t straight_cost, slanting_cost; /* see tp_pass_rules */
     tp_block **grid;                      /* all NULL between searches */
@@ -56,10 +55,10 @@ typedef struct tp_sweep {
 
 /* Here and below, running out of memory is noted in the scratch. tp_sweep_end() is needed if this
  * returns true. */
-bool tp_sweep_begin(tp_sweep *sweep, const tp_model *model, tp_goals *guide, bool backwards);
+bool tp_sweep_begin(tp_sweep *sweep, const tp_guide *guide, bool backwards, bool takes_portals);
 void tp_sweep_end(tp_sweep *sweep);
 
-/* Offers an open position a g. */
+/* Offers an open position a g, unless the guide knows that it leads nowhere. */
 void tp_sweep_seed(tp_sweep *sweep, tp_point at, int32_t g);
 
 /* The queued block with the lowest key, or NULL. Every position whose g + h is below that key has
@@ -99,10 +98,6 @@ static inline tp_point tp_corner_beside(const tp_block *block, int32_t side) {
 static inline tp_point tp_seam_offset(int32_t side, int32_t i) {
     int32_t edge = side >= TP_RIGHT ? TP_BLOCK_STRIDE : 0;
     return side == TP_UP || side == TP_DOWN ? (tp_point){i, edge} : (tp_point){edge, i};
-}
-
-static inline int32_t tp_sweep_estimate(const tp_sweep *sweep, tp_point at) {
-    return sweep->guide ? tp_goals_distance(sweep->guide, at) * sweep->scale : 0;
 }
 
 /* ---- For visit.h ---- */

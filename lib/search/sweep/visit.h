@@ -148,17 +148,16 @@ _Static_assert(TP_TOP_VALUE + 2 * TP_MOST_SEAM_RISE <= INT16_MAX, "a value less 
 
 /* The heuristic at the start of a seam, and how much it rises from there. That is exact for one
  * goal, and otherwise a bound taken from the seam's two ends. */
-TP_VECTOR_INLINE int32_t tp_estimate_seam(const tp_sweep *sweep, const tp_block *block,
-                                          int32_t side, tp_row *rise) {
-    const tp_goals *guide = sweep->guide;
+TP_VECTOR_INLINE int32_t tp_estimate_seam(const tp_guide *guide, const tp_block *block,
+                                          int32_t side, const tp_row *gains, tp_row *rise) {
     tp_point first = tp_offset(block->corner, tp_seam_offset(side, 0));
-    int32_t at_first = tp_sweep_estimate(sweep, first);
-    int16_t slope = (int16_t)(TP_ORTHOGONAL_COST * sweep->scale);
-    if (guide && guide->count == 1) {
-        bool level = side == TP_UP || side == TP_DOWN;
-        int32_t along = level ? first.x - guide->low.x : first.y - guide->low.y;
-        int32_t apart = tp_abs(level ? first.y - guide->low.y : first.x - guide->low.x);
-        int16_t saved = (int16_t)(guide->metric == TP_HEURISTIC_OCTILE ? 6 * sweep->scale : 0);
+    bool level = side == TP_UP || side == TP_DOWN;
+    int16_t slope = (int16_t)(TP_ORTHOGONAL_COST * guide->scale);
+    if (tp_guide_is_plain(guide)) {
+        tp_goals *goal = guide->goals;
+        int32_t along = level ? first.x - goal->low.x : first.y - goal->low.y;
+        int32_t apart = tp_abs(level ? first.y - goal->low.y : first.x - goal->low.x);
+        int16_t saved = (int16_t)(goal->metric == TP_HEURISTIC_OCTILE ? 6 * guide->scale : 0);
         for (int part = 0; part < TP_ROW_PARTS; part++) {
             tp_vector ahead = tp_columns(part) + (int16_t)along;
             ahead = tp_higher(ahead, -ahead);
@@ -166,16 +165,21 @@ TP_VECTOR_INLINE int32_t tp_estimate_seam(const tp_sweep *sweep, const tp_block 
             rise->parts[part] = (ahead - (int16_t)tp_abs(along)) * slope -
                                 (slanting - (int16_t)tp_min(tp_abs(along), apart)) * saved;
         }
-        return at_first;
+        return tp_goals_distance(goal, first) * guide->scale;
     }
-    tp_point last = tp_offset(block->corner, tp_seam_offset(side, TP_BLOCK_STRIDE));
-    int16_t in_all = (int16_t)(tp_sweep_estimate(sweep, last) - at_first);
+    uint32_t reached = 0;
+    for (int i = 0; guide->joined && i < TP_PATCH; i++) {
+        reached |= (uint32_t)(gains->parts[i / TP_VECTOR_WIDTH][i % TP_VECTOR_WIDTH] != 0) << i;
+    }
+    int32_t ends[2];
+    tp_guide_ends(guide, first, (tp_point){level, !level}, TP_PATCH, reached, ends);
+    int16_t in_all = (int16_t)(ends[1] - ends[0]);
     for (int part = 0; part < TP_ROW_PARTS; part++) {
         tp_vector columns = tp_columns(part);
         rise->parts[part] =
             tp_higher(-columns * slope, in_all - (TP_BLOCK_STRIDE - columns) * slope);
     }
-    return at_first;
+    return ends[0];
 }
 
 /* Gives the neighbour the seam if any of it improved. True if so. */
@@ -196,7 +200,7 @@ TP_VECTOR_INLINE bool tp_share_seam(tp_sweep *sweep, tp_visit *visit, tp_block *
         return false;
     }
     tp_row rise;
-    int32_t h = tp_estimate_seam(sweep, block, side, &rise);
+    int32_t h = tp_estimate_seam(sweep->guide, block, side, &gains, &rise);
     tp_vector soonest = {0};
     tp_vector worst = {0};
     for (int part = 0; part < TP_ROW_PARTS; part++) {
