@@ -41,44 +41,79 @@ static uint64_t add_pair(uint64_t digest, int64_t first, int64_t second) {
     return rng_mix(rng_mix(digest + (uint64_t)first) + (uint64_t)second);
 }
 
-static uint64_t add_points(uint64_t digest, const tp_point *points, uint32_t count) {
+/* Here and below, `world` is the map's facts if the answer is in world space, and else NULL. */
+static tp_point tile_centred_on(const tp_map_facts *world, tp_point center) {
+    int32_t size = world->tile_size;
+    tp_point offset = {center.x - world->origin.x - size / 2,
+                       center.y - world->origin.y - size / 2};
+    EXPECT(offset.x % size == 0 && offset.y % size == 0);
+    return (tp_point){offset.x / size, offset.y / size};
+}
+
+static uint64_t add_points(const tp_map_facts *world, uint64_t digest, const tp_point *points,
+                           uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        digest = add_pair(digest, points[i].x, points[i].y);
+        tp_point tile = world ? tile_centred_on(world, points[i]) : points[i];
+        digest = add_pair(digest, tile.x, tile.y);
     }
     return digest;
 }
 
-static uint64_t add_node(uint64_t digest, const tp_trace_node *node) {
-    return add_pair(add_points(digest, &node->at, 1), node->g, node->h);
+static uint64_t add_node(const tp_map_facts *world, uint64_t digest, const tp_trace_node *node) {
+    return add_pair(add_points(world, digest, &node->at, 1), node->g, node->h);
 }
 
-uint64_t path_digest(const tp_path_result *result) {
+static uint64_t add_runs(const tp_map_facts *world, uint64_t digest, const tp_runs *runs,
+                         bool linked) {
+    size_t place = 0;
+    for (uint32_t i = 0; i < runs->run_count; i++) {
+        digest = add_points(world, digest + (uint64_t)runs->runs[i].length, &runs->runs[i].at, 1);
+        for (int32_t along = 0; linked && along < runs->runs[i].length; along++) {
+            digest = rng_mix(digest + (uint64_t)runs->links[place++]);
+        }
+    }
+    for (uint32_t i = 0; i < runs->exit_count; i++) {
+        digest = add_points(world, digest, (tp_point[]){runs->exits[i].at, runs->exits[i].link}, 2);
+    }
+    return digest;
+}
+
+uint64_t path_digest(const tp_map_facts *world, const tp_path_result *result) {
     uint64_t digest = add_pair(result->status, result->reason, result->steps);
     if (result->path_count > 0) {
         digest = add_pair(digest + result->truncated, result->length, result->cost);
-        digest = add_points(add_points(digest, &result->end, 1), result->path, result->path_count);
+        digest = add_points(world, digest + (uint64_t)result->goal, &result->end, 1);
+        digest = add_points(world, digest, result->path, result->path_count);
     }
-    digest = add_points(digest, result->waypoints, result->waypoint_count);
+    digest = add_points(world, digest, result->waypoints, result->waypoint_count);
+    for (uint32_t i = 0; i < result->hop_count; i++) {
+        digest = rng_mix(digest + result->hops[i]);
+    }
     for (uint32_t i = 0; i < result->trace_count; i++) {
-        digest = add_node(digest + result->trace[i].opened_count, &result->trace[i].node);
+        digest = add_node(world, digest + result->trace[i].opened_count, &result->trace[i].node);
     }
     for (uint32_t i = 0; i < result->opened_count; i++) {
-        digest = add_node(digest, &result->opened[i]);
+        digest = add_node(world, digest, &result->opened[i]);
     }
     return digest;
 }
 
-static uint64_t tiles_digest(const tp_tiles_result *result, bool listed) {
+static uint64_t tiles_digest(const tp_map_facts *world, const tp_tiles_result *result,
+                             bool listed) {
     uint64_t digest = add_pair(result->status, result->steps, result->needed) + result->count;
-    return add_points(digest, result->tiles, listed ? result->count : 0);
+    return result->runs ? add_runs(world, digest, result->runs, false)
+                        : add_points(world, digest, result->tiles, listed ? result->count : 0);
 }
 
-static uint64_t field_digest(const tp_field_result *result) {
+static uint64_t field_digest(const tp_map_facts *world, const tp_field_result *result) {
     uint64_t digest = add_pair(result->status, result->steps, result->count);
+    if (result->runs) {
+        return add_runs(world, digest, result->runs, true);
+    }
     for (uint32_t i = 0; i < result->count; i++) {
         const tp_field_tile *tile = &result->tiles[i];
-        digest = add_points(digest + (uint64_t)tile->cost, &tile->at, 1);
-        digest = add_points(digest, &tile->link, 1);
+        digest = add_points(world, digest + (uint64_t)tile->cost, &tile->at, 1);
+        digest = add_points(world, digest, &tile->link, 1);
     }
     return digest;
 }
@@ -88,17 +123,22 @@ static uint64_t verify_digest(const tp_verify_result *result) {
     return add_pair(digest + (uint64_t)result->cost, result->index, result->reason);
 }
 
-static uint64_t los_digest(const tp_los_result *result) {
+static uint64_t los_digest(const tp_map_facts *world, const tp_los_result *result) {
     uint64_t digest = add_pair(result->status, result->steps, result->needed) + result->visible;
-    return add_points(add_points(digest, &result->hit, 1), result->tiles, result->count);
+    digest = add_points(world, digest, &result->hit, !result->visible && !result->needed);
+    return add_points(world, digest, result->tiles, result->count);
 }
 
 static uint64_t overlap_digest(const tp_overlap_result *result, bool listed) {
     uint64_t digest = add_pair(result->status, result->steps, result->needed) + result->count;
     for (uint32_t i = 0; listed && i < result->count; i++) {
-        digest = add_points(digest, &result->tiles[i].at, 1);
+        digest = add_points(NULL, digest, &result->tiles[i].at, 1);
     }
     return digest;
+}
+
+static const tp_map_facts *world_of(const tp_map *map, tp_space space) {
+    return space == TP_SPACE_WORLD ? tp_map_describe(map) : NULL;
 }
 
 tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *query,
@@ -115,15 +155,17 @@ tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *
     switch (query->kind) {
     case ANY_PATH:
         error = tp_path(map, scratch, &query->path, &result.path);
-        *digest = error ? 0 : path_digest(&result.path);
+        *digest = error ? 0 : path_digest(world_of(map, query->path.space), &result.path);
         break;
     case ANY_FLOOD:
         error = tp_flood(map, scratch, &query->flood, &result.tiles);
-        *digest = error ? 0 : tiles_digest(&result.tiles, query->flood.list);
+        *digest = error ? 0
+                        : tiles_digest(world_of(map, query->flood.space), &result.tiles,
+                                       query->flood.list);
         break;
     case ANY_FIELD:
         error = tp_field(map, scratch, &query->field, &result.field);
-        *digest = error ? 0 : field_digest(&result.field);
+        *digest = error ? 0 : field_digest(world_of(map, query->field.space), &result.field);
         break;
     case ANY_VERIFY:
         error = tp_verify(map, scratch, &query->verify, &result.verify);
@@ -131,11 +173,13 @@ tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *
         break;
     case ANY_LOS:
         error = tp_los(map, scratch, &query->los, &result.los);
-        *digest = error ? 0 : los_digest(&result.los);
+        *digest = error ? 0 : los_digest(world_of(map, query->los.space), &result.los);
         break;
     case ANY_FOV:
         error = tp_fov(map, scratch, &query->fov, &result.tiles);
-        *digest = error ? 0 : tiles_digest(&result.tiles, query->fov.list);
+        *digest =
+            error ? 0
+                  : tiles_digest(world_of(map, query->fov.space), &result.tiles, query->fov.list);
         break;
     case ANY_OVERLAP:
         error = tp_overlap(map, scratch, &query->overlap, &result.overlap);

@@ -29,13 +29,15 @@ typedef struct any_query {
 
 any_query random_any_query(rng *random, const flat_map *flat, query_lists *lists);
 
-/* The digest covers all that a reply would show, steps and trace too. */
+/* The digest covers all that a reply would show, steps and trace too. In world space it takes each
+ * point as the tile of which it must be the centre. */
 tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *query,
                        uint64_t *digest);
 
 /* The digest of a query that must succeed. */
 uint64_t any_query_digest(const tp_map *map, tp_scratch *scratch, const any_query *query);
 
-uint64_t path_digest(const tp_path_result *result);
+/* `world` is NULL for an answer in tiles. */
+uint64_t path_digest(const tp_map_facts *world, const tp_path_result *result);
 
 #endif

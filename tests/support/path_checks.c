@@ -1,7 +1,5 @@
 #include "tests/support/path_checks.h"
 
-#include <stdlib.h>
-
 #include "tests/support/any_query.h"
 #include "tests/support/property.h"
 #include "tests/support/reference.h"
@@ -18,6 +16,15 @@ tp_path_result ask_path(const test_level *level, const tp_path_options *options)
     return ask(TP_METHOD_CHOSEN, level, options);
 }
 
+static void expect_same_waypoints(const tp_path_result *actual, const tp_path_result *expected) {
+    expect_points("waypoints", actual->waypoints, actual->waypoint_count, expected->waypoints,
+                  expected->waypoint_count);
+    EXPECT_EQUAL(actual->hop_count, expected->hop_count);
+    for (uint32_t i = 0; i < expected->hop_count; i++) {
+        EXPECT_EQUAL(actual->hops[i], expected->hops[i]);
+    }
+}
+
 void expect_same_route(const tp_path_result *actual, const tp_path_result *expected) {
     EXPECT_EQUAL(actual->status, expected->status);
     if (expected->status == TP_STATUS_UNREACHABLE) {
@@ -30,8 +37,8 @@ void expect_same_route(const tp_path_result *actual, const tp_path_result *expec
     expect_points("path", actual->path, actual->path_count, expected->path, expected->path_count);
     EXPECT_EQUAL(actual->length, expected->length);
     EXPECT_EQUAL(actual->truncated, expected->truncated);
-    expect_points("waypoints", actual->waypoints, actual->waypoint_count, expected->waypoints,
-                  expected->waypoint_count);
+    EXPECT_EQUAL(actual->goal, expected->goal);
+    expect_same_waypoints(actual, expected);
 }
 
 static void expect_legal_path(const flat_map *flat, const tp_path_options *options,
@@ -46,7 +53,7 @@ static void expect_legal_path(const flat_map *flat, const tp_path_options *optio
     for (uint32_t i = 1; i < result->path_count; i++) {
         tp_point from = result->path[i - 1];
         tp_point to = result->path[i];
-        EXPECT(abs(to.x - from.x) <= 1 && abs(to.y - from.y) <= 1 && !ref_same(from, to));
+        EXPECT(!ref_same(from, to));
         EXPECT(ref_move_cost(&ground, from, to) > 0);
         cost += ref_move_cost(&ground, from, to);
     }
@@ -54,18 +61,21 @@ static void expect_legal_path(const flat_map *flat, const tp_path_options *optio
         EXPECT_EQUAL(result->cost, cost);
         EXPECT_POINT(result->end, result->path[result->path_count - 1]);
     }
-    ref_points path = {result->path, result->path_count};
-    tp_point *waypoints = zeroed_array(path.count, sizeof(tp_point));
-    expect_points("waypoints", result->waypoints, result->waypoint_count, waypoints,
-                  options->smooth ? ref_smooth(&ground, path, waypoints) : 0);
-    free(waypoints);
+    EXPECT(!options->orders || result->cost <= options->orders->max_cost);
+    tp_path_result smoothed = {.path = result->path, .path_count = result->path_count};
+    if (options->smooth) {
+        ref_smooth(&ground, &smoothed);
+    }
+    expect_same_waypoints(result, &smoothed);
+    smoothed.path = NULL;
+    ref_path_free(&smoothed);
     ref_ground_free(&ground);
 }
 
 static void expect_nearest_end(const tp_path_options *options, const tp_path_result *result) {
-    int64_t at_end = ref_goal_distance(options, result->end);
+    int64_t at_end = ref_shortfall(options, result->end);
     for (uint32_t i = 0; i < result->path_count; i++) {
-        EXPECT(ref_goal_distance(options, result->path[i]) >= at_end);
+        EXPECT(ref_shortfall(options, result->path[i]) >= at_end);
     }
 }
 
@@ -75,6 +85,7 @@ static void expect_exhausted(tp_method method, const test_level *level, tp_path_
     property_note("again with max_steps %d\n", budget);
     tp_path_result result = ask(method, level, &options);
     EXPECT_EQUAL(result.status, TP_STATUS_EXHAUSTED);
+    EXPECT_EQUAL(result.goal, -1);
     if (options.partial) {
         expect_legal_path(&level->flat, &options, &result);
         expect_nearest_end(&options, &result);
@@ -100,12 +111,12 @@ static void check_method(rng *random, tp_method method, const test_level *level,
     expect_whole_trace(&options, &actual);
 
     int32_t steps = actual.steps;
-    uint64_t digest = path_digest(&actual);
+    uint64_t digest = path_digest(NULL, &actual);
     options.max_steps = steps > 0 ? steps : 1;
     property_note("again with max_steps %d\n", options.max_steps);
     actual = ask(method, level, &options);
     EXPECT_EQUAL(actual.steps, steps);
-    EXPECT(path_digest(&actual) == digest);
+    EXPECT(path_digest(NULL, &actual) == digest);
     options.trace = !options.trace;
     EXPECT_EQUAL(ask(method, level, &options).steps, steps);
     if (steps > 1) {

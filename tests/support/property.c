@@ -68,6 +68,10 @@ static void print_case(void) {
     }
     (void)fprintf(stderr, "map %d x %d (S only solid, O only opaque, + cost over 9)\n", flat->width,
                   flat->height);
+    if (flat_is_game(flat)) {
+        (void)fprintf(stderr, "with kinds, %" PRIu32 " profiles and %" PRIu32 " portals\n",
+                      flat->profile_count, flat->portal_count);
+    }
     if (flat->width > LARGEST_SIDE_SHOWN || flat->height > LARGEST_SIDE_SHOWN) {
         return;
     }

@@ -12,13 +12,17 @@ tp_point random_tile_near(rng *random, tp_point center, int32_t reach) {
     return (tp_point){x, center.y + rng_between(random, -reach, reach)};
 }
 
-tp_point random_world_point(rng *random, const flat_map *flat, int32_t margin) {
-    tp_box bounds = flat_bounds(flat, random_tile(random, flat, margin));
+tp_point random_point_in(rng *random, const flat_map *flat, tp_point tile) {
+    tp_box bounds = flat_bounds(flat, tile);
     int32_t x = rng_between(random, (int32_t)bounds.min_x, (int32_t)bounds.max_x - 1);
     return (tp_point){x, rng_between(random, (int32_t)bounds.min_y, (int32_t)bounds.max_y - 1)};
 }
 
-static tp_rect random_rect(rng *random, const flat_map *flat, int32_t longest) {
+tp_point random_world_point(rng *random, const flat_map *flat, int32_t margin) {
+    return random_point_in(random, flat, random_tile(random, flat, margin));
+}
+
+tp_rect random_rect(rng *random, const flat_map *flat, int32_t longest) {
     tp_point corner = random_tile(random, flat, 2);
     int32_t width = rng_between(random, 1, longest);
     return (tp_rect){corner.x, corner.y, width, rng_between(random, 1, longest)};
@@ -215,6 +219,9 @@ void random_edits(rng *random, const flat_map *flat, edit_case *made) {
             edit.cost = rng_skewed(random, 0, TP_LIMIT_COST);
         }
         random_shape(random, flat, &edit, made->tiles[i]);
+        if (flat_is_game(flat)) {
+            random_game_edit(random, flat, &edit);
+        }
         made->edits[i] = edit;
     }
 }
@@ -237,6 +244,14 @@ test_level random_level_from(rng *random, flat_map flat) {
 
 test_level random_level(rng *random) {
     return random_level_from(random, random_flat(random));
+}
+
+test_level random_game_level(rng *random) {
+    return random_level_from(random, random_game_flat(random));
+}
+
+test_level random_level_or_game(rng *random) {
+    return rng_chance(random, 40) ? random_game_level(random) : random_level(random);
 }
 
 void level_edit(test_level *level, const tp_edit *edits, uint32_t count) {

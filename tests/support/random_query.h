@@ -13,6 +13,12 @@ typedef struct query_lists {
     tp_point moves[TP_LIMIT_MOVES];
     tp_point walk[LONGEST_RANDOM_WALK];
     tp_observer observers[TP_LIMIT_OBSERVERS];
+    tp_movement_extras extras;
+    tp_avoid avoid[TP_LIMIT_AVOID];
+    tp_orders orders;
+    tp_listing listing;
+    tp_point only[TP_LIMIT_ONLY];
+    int32_t source_costs[TP_LIMIT_GOALS];
 } query_lists;
 
 /* Mostly a place where a unit of `size` fits; sometimes a wall, or outside the map. */
@@ -34,5 +40,17 @@ tp_verify_options random_verify_query(rng *random, const flat_map *flat, query_l
 tp_los_options random_los_query(rng *random, const flat_map *flat, query_lists *lists);
 tp_fov_options random_fov_query(rng *random, const flat_map *flat, query_lists *lists);
 tp_overlap_options random_overlap_query(rng *random, const flat_map *flat);
+
+/* ---- What the queries above add on a game map. Each notes what it chose. ---- */
+
+/* Gives `movement` extras, and perhaps a profile, whose size may replace its own. */
+void add_random_profile(rng *random, const flat_map *flat, tp_movement *movement,
+                        query_lists *lists);
+/* For a movement that has been through add_random_profile(). */
+void add_random_avoid(rng *random, const flat_map *flat, tp_point focus, query_lists *lists);
+void add_random_orders(rng *random, tp_path_options *options, query_lists *lists);
+const tp_listing *random_listing(rng *random, const flat_map *flat, tp_point focus, bool listed,
+                                 query_lists *lists);
+const int32_t *random_source_costs(rng *random, uint32_t count, query_lists *lists);
 
 #endif

@@ -53,11 +53,17 @@ tp_fov_options random_fov_query(rng *random, const flat_map *flat, query_lists *
     options.list = rng_chance(random, 90);
     options.max_steps = rng_chance(random, 60) ? TP_LIMIT_STEPS : random_budget(random);
     property_note("walls %d, max_steps %d\n", options.walls, options.max_steps);
+    if (flat_is_game(flat)) {
+        options.listing = random_listing(random, flat, options.observer.from, options.list, lists);
+        options.observers_only = rng_chance(random, 10);
+        property_note("observers_only %d\n", options.observers_only);
+    }
     if (rng_chance(random, 75)) {
         note_observer(&options.observer);
         return options;
     }
     int32_t count = rng_skewed(random, 1, TP_LIMIT_OBSERVERS);
+    count = flat_is_game(flat) && rng_chance(random, 10) ? TP_LIMIT_OBSERVERS : count;
     for (int32_t i = 0; i < count; i++) {
         lists->observers[i] = random_observer(random, flat, 8 + 200 / count);
         note_observer(&lists->observers[i]);

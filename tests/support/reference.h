@@ -1,5 +1,5 @@
 /* The queries of rules.md, done as plainly as it words them. Arrays in a result are the caller's
- * to free. */
+ * to free. They work in tiles alone, and list `tiles` whatever the encoding. */
 #ifndef TESTS_SUPPORT_REFERENCE_H
 #define TESTS_SUPPORT_REFERENCE_H
 
@@ -10,11 +10,17 @@ tp_path_result ref_path(const flat_map *flat, const tp_path_options *options);
 void ref_path_free(tp_path_result *result);
 ref_ground ref_path_ground(const flat_map *flat, const tp_path_options *options);
 
-/* The distance from a position to the nearest goal. */
-int64_t ref_goal_distance(const tp_path_options *options, tp_point at);
+/* What `partial` makes lowest: the distance to the nearest goal, negated for a unit that flees. */
+int64_t ref_shortfall(const tp_path_options *options, tp_point at);
 
-/* Fills `waypoints`, which has room for the whole path, and returns how many there are. */
-uint32_t ref_smooth(const ref_ground *ground, ref_points path, tp_point *waypoints);
+/* Sets the waypoints and hops of the result's path. */
+void ref_smooth(const ref_ground *ground, tp_path_result *result);
+
+/* Whether a unit at `at` is in range of a goal, and sees it if it must. */
+bool ref_in_range(const ref_ground *ground, const tp_orders *orders, tp_point at, tp_point goal);
+
+/* For each tile, whether the listing lets it be listed. The caller frees it. */
+bool *ref_listable(const flat_map *flat, const tp_listing *listing);
 
 tp_tiles_result ref_flood(const flat_map *flat, const tp_flood_options *options);
 tp_field_result ref_field(const flat_map *flat, const tp_field_options *options);

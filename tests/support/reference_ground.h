@@ -18,8 +18,16 @@ typedef struct ref_ground {
     tp_diagonal diagonal;
     int32_t size;
     int32_t *costs; /* by position; 0 unless it is open */
+    /* Each position's portals as linked lists, in order of their other ends. Places count from 1,
+     * and 0 ends a list. The first index is the tp_direction: FROM for those that leave it. */
+    uint32_t *first_portal[2], *next_portal[2];
 } ref_ground;
 
+/* The profile that a query moves by, with the size that it has in that query. */
+tp_profile ref_unit(const flat_map *flat, const tp_movement *movement);
+bool ref_closed(const flat_map *flat, const tp_profile *unit, tp_point tile);
+
+/* All points, and `avoid`, are in tiles. */
 ref_ground ref_ground_create(const flat_map *flat, const tp_movement *movement, ref_points starts,
                              ref_points goals);
 void ref_ground_free(ref_ground *ground);
@@ -39,13 +47,31 @@ static inline int32_t ref_cost(const ref_ground *ground, tp_point at) {
 
 bool ref_outside(const ref_ground *ground, tp_point at);
 
-/* Between two neighbours; 0 if the move is not allowed. */
+/* Between two neighbours, or through a portal; 0 if the move is not allowed. */
 int64_t ref_move_cost(const ref_ground *ground, tp_point from, tp_point to);
 
-/* Dijkstra: each position's cheapest route to or from any source. The caller frees it. */
-int64_t *ref_route_costs(const ref_ground *ground, ref_points sources, tp_direction direction);
+/* Goes through the moves from or to a position in the order of the rules: to or from each
+ * neighbour, then each portal. Set the first three fields and leave the rest 0. */
+typedef struct ref_moves {
+    const ref_ground *ground;
+    tp_point at;
+    tp_direction direction;
+    int tried;
+    uint32_t portal;
+    tp_point other; /* the other end of the move that ref_next_move() came to */
+    int64_t cost;
+} ref_moves;
 
-/* The first neighbour in move order on such a route, or `at` itself for a source. */
+/* These skip what is not allowed. The second skips the neighbours too. */
+bool ref_next_move(ref_moves *moves);
+bool ref_next_portal(ref_moves *moves);
+
+/* Dijkstra: each position's cheapest route to or from any source. The caller frees it.
+ * `source_costs` may be NULL. */
+int64_t *ref_route_costs(const ref_ground *ground, ref_points sources, const int32_t *source_costs,
+                         tp_direction direction);
+
+/* The first position that is one move nearer a source on such a route, or else `at` itself. */
 tp_point ref_link(const ref_ground *ground, const int64_t *costs, tp_direction direction,
                   tp_point at);
 

@@ -9,6 +9,9 @@ typedef struct search {
     const tp_path_options *options;
     ref_ground ground;
     ref_points goals;
+    tp_orders orders;
+    ref_points entrances;   /* each portal's `from` */
+    int64_t through_portal; /* K */
     int64_t *g;
     int32_t *parent;
     bool *closed;
@@ -37,11 +40,11 @@ static int64_t square_root(int64_t value) {
     return root;
 }
 
-static int64_t estimate(const search *s, tp_heuristic heuristic, tp_point at) {
+static int64_t estimate(ref_points goals, tp_heuristic heuristic, tp_point at) {
     int64_t lowest = INT64_MAX;
-    for (uint32_t i = 0; i < s->goals.count; i++) {
-        int64_t dx = abs(at.x - s->goals.at[i].x);
-        int64_t dy = abs(at.y - s->goals.at[i].y);
+    for (uint32_t i = 0; i < goals.count; i++) {
+        int64_t dx = abs(at.x - goals.at[i].x);
+        int64_t dy = abs(at.y - goals.at[i].y);
         int64_t value = dx > dy ? 10 * dx + 4 * dy : 10 * dy + 4 * dx;
         if (heuristic == TP_HEURISTIC_MANHATTAN) {
             value = 10 * (dx + dy);
@@ -53,20 +56,42 @@ static int64_t estimate(const search *s, tp_heuristic heuristic, tp_point at) {
     return heuristic == TP_HEURISTIC_EUCLIDEAN ? square_root(lowest) : lowest;
 }
 
-int64_t ref_goal_distance(const tp_path_options *options, tp_point at) {
-    return estimate(&(search){.goals = goals_of(options)}, TP_HEURISTIC_OCTILE, at);
+int64_t ref_shortfall(const tp_path_options *options, tp_point at) {
+    int64_t distance = estimate(goals_of(options), TP_HEURISTIC_OCTILE, at);
+    return options->orders && options->orders->flee ? -distance : distance;
+}
+
+static tp_heuristic heuristic_of(const tp_path_options *options) {
+    if (options->algorithm != TP_ALGORITHM_ASTAR && options->algorithm != TP_ALGORITHM_GREEDY) {
+        return TP_HEURISTIC_ZERO;
+    }
+    bool straight = options->movement.diagonal == TP_DIAGONAL_NEVER;
+    return options->heuristic == TP_HEURISTIC_DEFAULT && straight ? TP_HEURISTIC_MANHATTAN
+                                                                  : options->heuristic;
+}
+
+static void survey_portals(search *s) {
+    tp_point *entrances = zeroed_array(s->flat->portal_count, sizeof(tp_point));
+    s->entrances = (ref_points){entrances, s->flat->portal_count};
+    s->through_portal = INT64_MAX;
+    for (uint32_t i = 0; i < s->flat->portal_count; i++) {
+        tp_portal portal = s->flat->portals[i];
+        entrances[i] = portal.from;
+        int64_t cost = INT64_C(10) * (portal.cost + 1) +
+                       estimate(s->goals, heuristic_of(s->options), portal.to);
+        s->through_portal = cost < s->through_portal ? cost : s->through_portal;
+    }
 }
 
 static tp_trace_node node_at(const search *s, int32_t index) {
     tp_trace_node node = {flat_point(s->flat, index), s->g[index], 0};
-    tp_heuristic heuristic = s->options->heuristic;
-    if (heuristic == TP_HEURISTIC_DEFAULT && s->ground.diagonal == TP_DIAGONAL_NEVER) {
-        heuristic = TP_HEURISTIC_MANHATTAN;
-    }
-    tp_algorithm algorithm = s->options->algorithm;
-    if (heuristic != TP_HEURISTIC_ZERO &&
-        (algorithm == TP_ALGORITHM_ASTAR || algorithm == TP_ALGORITHM_GREEDY)) {
-        node.h = estimate(s, heuristic, node.at);
+    tp_heuristic heuristic = heuristic_of(s->options);
+    if (heuristic != TP_HEURISTIC_ZERO) {
+        node.h = estimate(s->goals, heuristic, node.at);
+        if (s->through_portal < node.h) {
+            int64_t by_portal = s->through_portal + estimate(s->entrances, heuristic, node.at);
+            node.h = by_portal < node.h ? by_portal : node.h;
+        }
     }
     return node;
 }
@@ -120,16 +145,24 @@ static void best_first(search *s, int32_t start) {
             break;
         }
         tp_point at = flat_point(s->flat, key.index);
-        for (int move = 0; move < 8; move++) {
-            tp_point next = ref_add(at, ref_move_order[move]);
-            int64_t cost = ref_move_cost(&s->ground, at, next);
-            int32_t index = flat_index(s->flat, next);
-            if (cost && !s->closed[index] && s->g[key.index] + cost < s->g[index]) {
-                ref_heap_push(&heap, key_of(s, reach(s, key.index, index, cost)));
+        for (ref_moves moves = {&s->ground, at, .direction = TP_DIRECTION_FROM};
+             ref_next_move(&moves);) {
+            int32_t index = flat_index(s->flat, moves.other);
+            if (!s->closed[index] && s->g[key.index] + moves.cost < s->g[index]) {
+                ref_heap_push(&heap, key_of(s, reach(s, key.index, index, moves.cost)));
             }
         }
     }
     free(heap.keys);
+}
+
+/* Returns whether the position is to be queued. */
+static bool discover(search *s, int32_t parent, tp_point at) {
+    if (!ref_cost(&s->ground, at) || s->g[flat_index(s->flat, at)] != REF_NO_ROUTE) {
+        return false;
+    }
+    reach(s, parent, flat_index(s->flat, at), 10);
+    return true;
 }
 
 static void breadth_first(search *s, int32_t start) {
@@ -140,12 +173,17 @@ static void breadth_first(search *s, int32_t start) {
     size_t front = 0;
     size_t back = 0;
     for (queue[back++] = start; front < back && take(s, queue[front]); front++) {
+        tp_point at = flat_point(s->flat, queue[front]);
         for (uint32_t move = 0; move < moves.count; move++) {
-            tp_point next = ref_add(flat_point(s->flat, queue[front]), moves.at[move]);
-            int32_t index = flat_index(s->flat, next);
-            if (ref_cost(&s->ground, next) && s->g[index] == REF_NO_ROUTE) {
-                reach(s, queue[front], index, 10);
-                queue[back++] = index;
+            tp_point next = ref_add(at, moves.at[move]);
+            if (discover(s, queue[front], next)) {
+                queue[back++] = flat_index(s->flat, next);
+            }
+        }
+        for (ref_moves hops = {&s->ground, at, .direction = TP_DIRECTION_FROM};
+             ref_next_portal(&hops);) {
+            if (discover(s, queue[front], hops.other)) {
+                queue[back++] = flat_index(s->flat, hops.other);
             }
         }
     }
@@ -158,14 +196,24 @@ static void breadth_first(search *s, int32_t start) {
     free(queue);
 }
 
+/* The place of the first goal that a position is on or in range of, or -1. */
+static int32_t goal_met(const search *s, int32_t index) {
+    for (uint32_t i = 0; s->orders.within && i < s->goals.count; i++) {
+        if (ref_in_range(&s->ground, &s->orders, flat_point(s->flat, index), s->goals.at[i])) {
+            return (int32_t)i;
+        }
+    }
+    return (int32_t)s->goal_rank[index] - 1;
+}
+
 static void shortest(search *s) {
     free(s->g);
-    s->g = ref_route_costs(&s->ground, (ref_points){&s->options->from, 1}, TP_DIRECTION_FROM);
+    s->g = ref_route_costs(&s->ground, (ref_points){&s->options->from, 1}, NULL, TP_DIRECTION_FROM);
     ref_key best = {REF_NO_ROUTE, 0, -1};
     for (int32_t i = 0; i < (int32_t)flat_area(s->flat); i++) {
-        s->closed[i] = s->g[i] != REF_NO_ROUTE;
+        s->closed[i] = s->g[i] != REF_NO_ROUTE && s->g[i] <= s->orders.max_cost;
         ref_key key = {s->g[i], s->goal_rank[i], i};
-        if (s->goal_rank[i] && ref_key_less(key, best)) {
+        if (s->closed[i] && ref_key_less(key, best) && (goal_met(s, i) >= 0) != s->orders.flee) {
             best = key;
             s->result.status = TP_STATUS_FOUND;
         }
@@ -177,7 +225,7 @@ static int32_t nearest_closed(const search *s) {
     ref_key best = {INT64_MAX, 0, -1};
     for (int32_t i = 0; i < (int32_t)flat_area(s->flat); i++) {
         if (s->closed[i]) {
-            ref_key key = {estimate(s, TP_HEURISTIC_OCTILE, flat_point(s->flat, i)), s->g[i], i};
+            ref_key key = {ref_shortfall(s->options, flat_point(s->flat, i)), s->g[i], i};
             best = ref_key_less(key, best) ? key : best;
         }
     }
@@ -207,10 +255,10 @@ static void trace_back(search *s) {
     result->truncated = result->length > (uint32_t)s->options->max_path;
     result->path_count = result->truncated ? (uint32_t)s->options->max_path : result->length;
     if (s->options->smooth) {
-        tp_point *waypoints = zeroed_array(result->path_count, sizeof(tp_point));
-        result->waypoint_count =
-            ref_smooth(&s->ground, (ref_points){path, result->path_count}, waypoints);
-        result->waypoints = waypoints;
+        ref_smooth(&s->ground, result);
+    }
+    if (result->status == TP_STATUS_FOUND) {
+        result->goal = goal_met(s, s->end);
     }
 }
 
@@ -239,9 +287,12 @@ static void answer(search *s) {
         s->result.reason = outside ? TP_REASON_START_OUTSIDE : TP_REASON_START_BLOCKED;
         return;
     }
-    s->result.reason = rank_goals(s);
+    s->result.reason = s->orders.within ? TP_REASON_NO_ROUTE : rank_goals(s);
     if (s->result.reason != TP_REASON_NO_ROUTE && !options->partial) {
         return;
+    }
+    if (s->result.reason == TP_REASON_NO_ROUTE && s->orders.max_cost != INT64_MAX) {
+        s->result.reason = TP_REASON_TOO_FAR;
     }
     int32_t start = flat_index(s->flat, options->from);
     for (int32_t i = 0; i < (int32_t)flat_area(s->flat); i++) {
@@ -267,24 +318,28 @@ tp_path_result ref_path(const flat_map *flat, const tp_path_options *options) {
     size_t most_steps = area < (size_t)options->max_steps ? area : (size_t)options->max_steps;
     most_steps = options->algorithm == TP_ALGORITHM_SHORTEST ? 0 : most_steps;
     size_t most_moves = options->move_count > 8 ? options->move_count : 8;
-    search s = {.flat = flat,
-                .options = options,
-                .ground = ref_path_ground(flat, options),
-                .goals = goals_of(options),
-                .g = zeroed_array(area, sizeof(int64_t)),
-                .parent = zeroed_array(area, sizeof(int32_t)),
-                .closed = zeroed_array(area, sizeof(bool)),
-                .goal_rank = zeroed_array(area, sizeof(uint32_t)),
-                .trace = zeroed_array(most_steps, sizeof(tp_trace_step)),
-                .opened = zeroed_array(most_steps * most_moves, sizeof(tp_trace_node)),
-                .result = {.status = TP_STATUS_UNREACHABLE},
-                .end = -1};
+    search s = {
+        .flat = flat,
+        .options = options,
+        .ground = ref_path_ground(flat, options),
+        .goals = goals_of(options),
+        .orders = options->orders ? *options->orders : (tp_orders){.max_cost = INT64_MAX},
+        .g = zeroed_array(area, sizeof(int64_t)),
+        .parent = zeroed_array(area, sizeof(int32_t)),
+        .closed = zeroed_array(area, sizeof(bool)),
+        .goal_rank = zeroed_array(area, sizeof(uint32_t)),
+        .trace = zeroed_array(most_steps, sizeof(tp_trace_step)),
+        .opened = zeroed_array(most_steps * most_moves + flat->portal_count, sizeof(tp_trace_node)),
+        .result = {.status = TP_STATUS_UNREACHABLE, .goal = -1},
+        .end = -1};
+    survey_portals(&s);
     answer(&s);
     s.result.trace = s.trace;
     s.result.trace_count = options->trace ? (uint32_t)s.result.steps : 0;
     s.result.opened = s.opened;
     s.result.opened_count = options->trace ? s.result.opened_count : 0;
     ref_ground_free(&s.ground);
+    free((void *)s.entrances.at);
     free(s.g);
     free(s.parent);
     free(s.closed);
@@ -295,6 +350,7 @@ tp_path_result ref_path(const flat_map *flat, const tp_path_options *options) {
 void ref_path_free(tp_path_result *result) {
     free((void *)result->path);
     free((void *)result->waypoints);
+    free((void *)result->hops);
     free((void *)result->trace);
     free((void *)result->opened);
 }

@@ -27,7 +27,7 @@ static bool is_wall(const scene *s, tp_point at) {
 }
 
 static bool stops(const scene *s, tp_point at) {
-    return is_wall(s, at) || s->blocked[flat_index(s->flat, at)];
+    return is_wall(s, at) || (s->blocked && s->blocked[flat_index(s->flat, at)]);
 }
 
 static int32_t sign(int32_t value) {
@@ -145,6 +145,25 @@ static bool in_range(const tp_observer *observer, tp_point at) {
                                               : llabs(dx) + llabs(dy) <= radius;
 }
 
+static int32_t clamp(int32_t value, int32_t lowest, int32_t highest) {
+    if (value < lowest) {
+        return lowest;
+    }
+    return value > highest ? highest : value;
+}
+
+bool ref_in_range(const ref_ground *ground, const tp_orders *orders, tp_point at, tp_point goal) {
+    tp_point nearest = {clamp(goal.x, at.x, at.x + ground->size - 1),
+                        clamp(goal.y, at.y, at.y + ground->size - 1)};
+    tp_observer eye = {.from = nearest, .radius = orders->within, .shape = orders->shape};
+    if (!in_range(&eye, goal)) {
+        return false;
+    }
+    tp_point line[2 * TP_LIMIT_RADIUS + 1];
+    scene s = {ground->flat, &(tp_sight){.mode = orders->sight_mode}, NULL, line};
+    return !orders->in_sight || look_along(&s, nearest, goal).visible;
+}
+
 static bool is_lit_floor(const scene *s, const tp_observer *observer, tp_point at) {
     return !is_wall(s, at) &&
            (ref_same(at, observer->from) ||
@@ -180,9 +199,9 @@ static int32_t survey(const flat_map *flat, const tp_observer *observer, const s
 }
 
 tp_tiles_result ref_fov(const flat_map *flat, const tp_fov_options *options) {
-    const tp_observer *observers =
-        options->observer_count ? options->observers : &options->observer;
-    uint32_t observer_count = options->observer_count ? options->observer_count : 1;
+    bool several = options->observer_count || options->observers_only;
+    const tp_observer *observers = several ? options->observers : &options->observer;
+    uint32_t observer_count = several ? options->observer_count : 1;
     int32_t price = 0;
     for (uint32_t i = 0; i < observer_count; i++) {
         price += survey(flat, &observers[i], NULL, false, NULL);
@@ -195,13 +214,15 @@ tp_tiles_result ref_fov(const flat_map *flat, const tp_fov_options *options) {
     for (uint32_t i = 0; i < observer_count; i++) {
         survey(flat, &observers[i], &s, options->walls, seen);
     }
+    bool *listable = ref_listable(flat, options->listing);
     tp_point *tiles = zeroed_array((size_t)price, sizeof(tp_point));
     tp_tiles_result result = {.status = TP_STATUS_COMPLETE, .steps = price, .tiles = tiles};
     for (int32_t i = 0; i < (int32_t)flat_area(flat); i++) {
-        if (seen[i]) {
+        if (seen[i] && listable[i]) {
             tiles[result.count++] = flat_point(flat, i);
         }
     }
+    free(listable);
     free(seen);
     free(s.blocked);
     free(s.line);

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "tests/support/property.h"
 #include "tests/support/reference.h"
 
 enum { MOST_CORNERS_AHEAD = 64 };
@@ -35,7 +36,7 @@ static bool leg_is_clear(const ref_ground *ground, ref_points path, uint32_t fir
     return true;
 }
 
-uint32_t ref_smooth(const ref_ground *ground, ref_points path, tp_point *waypoints) {
+static uint32_t smooth_piece(const ref_ground *ground, ref_points path, tp_point *waypoints) {
     uint32_t count = 0;
     waypoints[count++] = path.at[0];
     for (uint32_t waypoint = 0; waypoint + 1 < path.count;) {
@@ -49,4 +50,23 @@ uint32_t ref_smooth(const ref_ground *ground, ref_points path, tp_point *waypoin
         waypoints[count++] = path.at[waypoint];
     }
     return count;
+}
+
+void ref_smooth(const ref_ground *ground, tp_path_result *result) {
+    const tp_point *path = result->path;
+    tp_point *waypoints = zeroed_array(result->path_count, sizeof *waypoints);
+    uint32_t *hops = zeroed_array(result->path_count, sizeof *hops);
+    for (uint32_t first = 0, end = 1; end <= result->path_count; end++) {
+        if (end < result->path_count && !flat_portal(ground->flat, path[end - 1], path[end])) {
+            continue;
+        }
+        if (first > 0) {
+            hops[result->hop_count++] = result->waypoint_count;
+        }
+        result->waypoint_count += smooth_piece(ground, (ref_points){&path[first], end - first},
+                                               &waypoints[result->waypoint_count]);
+        first = end;
+    }
+    result->waypoints = waypoints;
+    result->hops = hops;
 }

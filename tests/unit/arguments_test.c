@@ -139,7 +139,7 @@ static void edit_shapes(void **state) {
 static void edit_operations(void **state) {
     (void)state;
     tp_edit paint = tp_edit_defaults();
-    REFUSE(paint, op, TP_EDIT_PAINT + 1);
+    REFUSE(paint, op, TP_EDIT_DISCONNECT + 1);
     REFUSE(paint, shape, TP_SHAPE_TILES + 1);
     REFUSE(paint, space, TP_SPACE_WORLD + 1);
     paint.op = TP_EDIT_PAINT;

@@ -7,7 +7,8 @@ static query_lists lists;
 
 static tp_map *counted_map(const flat_map *flat, allocation_counts *counts) {
     tp_allocator allocator = counting_allocator(counts);
-    tp_map_options options = flat_options(flat);
+    tp_map_extras extras;
+    tp_map_options options = flat_options(flat, &extras);
     tp_map *map = NULL;
     EXPECT_OK(tp_map_create(&options, &allocator, &map));
     return map;
@@ -21,8 +22,9 @@ static tp_scratch *counted_scratch(allocation_counts *counts) {
 }
 
 static void failing_create_round(rng *random) {
-    flat_map flat = random_flat(random);
-    tp_map_options options = flat_options(&flat);
+    flat_map flat = rng_chance(random, 30) ? random_game_flat(random) : random_flat(random);
+    tp_map_extras extras;
+    tp_map_options options = flat_options(&flat, &extras);
     options.tiles = rng_chance(random, 80) ? options.tiles : NULL;
     allocation_counts counts = {0};
     tp_allocator allocator = counting_allocator(&counts);
@@ -41,7 +43,7 @@ static void failing_create_round(rng *random) {
 }
 
 static void failing_edit_round(rng *random) {
-    test_level level = random_level(random);
+    test_level level = random_level_or_game(random);
     allocation_counts counts = {0};
     tp_map *map = counted_map(&level.flat, &counts);
     size_t held = counts.bytes_held;
@@ -65,6 +67,26 @@ static void failing_edit_round(rng *random) {
     level_free(&level);
 }
 
+static void failing_profiles_round(rng *random) {
+    flat_map flat = random_game_flat(random);
+    flat_map other = random_game_from(random, flat_create(1, 1));
+    allocation_counts counts = {0};
+    tp_map *map = counted_map(&flat, &counts);
+    size_t held = counts.bytes_held;
+    tp_map *made = NULL;
+    for (size_t nth = 1; !made; nth++) {
+        EXPECT_EQUAL(counts.bytes_held, held);
+        fail_allocation(&counts, nth);
+        tp_error error = tp_map_with_profiles(map, other.profiles, other.profile_count, &made);
+        EXPECT_EQUAL(error, allocation_failed(&counts) ? TP_ERROR_MEMORY : TP_OK);
+    }
+    tp_map_release(map);
+    tp_map_release(made);
+    EXPECT_EQUAL(counts.bytes_held, 0);
+    flat_free(&other);
+    flat_free(&flat);
+}
+
 static void creating_a_scratch_can_fail(void **state) {
     (void)state;
     allocation_counts counts = {0};
@@ -76,7 +98,7 @@ static void creating_a_scratch_can_fail(void **state) {
 }
 
 static void failing_query_round(rng *random) {
-    test_level level = random_level(random);
+    test_level level = random_level_or_game(random);
     any_query query = random_any_query(random, &level.flat, &lists);
     uint64_t expected = any_query_digest(level.map, level.scratch, &query);
     tp_error error = TP_ERROR_MEMORY;
@@ -95,7 +117,7 @@ static void failing_query_round(rng *random) {
 }
 
 static void work_limit_round(rng *random) {
-    test_level level = random_level(random);
+    test_level level = random_level_or_game(random);
     any_query query = random_any_query(random, &level.flat, &lists);
     uint64_t expected = any_query_digest(level.map, level.scratch, &query);
     tp_error error = TP_ERROR_WORK_LIMIT;
@@ -144,7 +166,7 @@ static void long_queries_stop_at_the_work_limit(void **state) {
 }
 
 static void reuse_and_trim_round(rng *random) {
-    test_level level = random_level(random);
+    test_level level = random_level_or_game(random);
     any_query query = random_any_query(random, &level.flat, &lists);
     allocation_counts counts = {0};
     tp_scratch *scratch = counted_scratch(&counts);
@@ -198,9 +220,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PROPERTY(failing_create_round, 40),
         PROPERTY(failing_edit_round, 100),
+        PROPERTY(failing_profiles_round, 15),
         cmocka_unit_test(creating_a_scratch_can_fail),
-        PROPERTY(failing_query_round, 300),
-        PROPERTY(work_limit_round, 300),
+        PROPERTY(failing_query_round, 400),
+        PROPERTY(work_limit_round, 400),
         cmocka_unit_test(long_queries_stop_at_the_work_limit),
         PROPERTY(reuse_and_trim_round, 200),
         cmocka_unit_test(edited_copies_of_a_city_take_under_100_kb_each),

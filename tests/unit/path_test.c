@@ -26,8 +26,7 @@ static void expect_same_trace(const tp_path_result *actual, const tp_path_result
     }
 }
 
-static void check_fixed_order(rng *random, tp_algorithm algorithm) {
-    test_level level = random_level(random);
+static void check_fixed_order(rng *random, test_level level, tp_algorithm algorithm) {
     for (int i = 0; i < QUERIES_PER_MAP; i++) {
         tp_path_options options = random_path_query(random, &level.flat, algorithm, &lists);
         tp_path_result expected = ref_path(&level.flat, &options);
@@ -46,7 +45,7 @@ static void check_fixed_order(rng *random, tp_algorithm algorithm) {
 }
 
 static void plain_astar_round(rng *random) {
-    test_level level = random_level(random);
+    test_level level = random_level_or_game(random);
     tp_path_options options = random_plain_path_query(random, &level.flat);
     options.algorithm = TP_ALGORITHM_ASTAR;
     tp_path_result expected = ref_path(&level.flat, &options);
@@ -58,25 +57,31 @@ static void plain_astar_round(rng *random) {
 }
 
 static void astar_round(rng *random) {
-    check_fixed_order(random, TP_ALGORITHM_ASTAR);
+    check_fixed_order(random, random_level(random), TP_ALGORITHM_ASTAR);
 }
 
 static void dijkstra_round(rng *random) {
-    check_fixed_order(random, TP_ALGORITHM_DIJKSTRA);
+    check_fixed_order(random, random_level(random), TP_ALGORITHM_DIJKSTRA);
 }
 
 static void greedy_round(rng *random) {
-    check_fixed_order(random, TP_ALGORITHM_GREEDY);
+    check_fixed_order(random, random_level(random), TP_ALGORITHM_GREEDY);
 }
 
 static void bfs_round(rng *random) {
-    check_fixed_order(random, TP_ALGORITHM_BFS);
+    check_fixed_order(random, random_level(random), TP_ALGORITHM_BFS);
+}
+
+static void game_round(rng *random) {
+    tp_algorithm algorithm =
+        (tp_algorithm)rng_between(random, TP_ALGORITHM_ASTAR, TP_ALGORITHM_BFS);
+    check_fixed_order(random, random_game_level(random), algorithm);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROPERTY(plain_astar_round, 200), PROPERTY(astar_round, 150), PROPERTY(dijkstra_round, 50),
-        PROPERTY(greedy_round, 80),       PROPERTY(bfs_round, 100),
+        PROPERTY(greedy_round, 80),       PROPERTY(bfs_round, 100),   PROPERTY(game_round, 160),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,6 +126,43 @@ static void few_blocked_round(rng *random) {
     level_free(&level);
 }
 
+static void game_shortest_round(rng *random) {
+    test_level level = random_game_level(random);
+    for (int i = 0; i < QUERIES_PER_MAP; i++) {
+        check_shortest(random, &level,
+                       i ? random_path_query(random, &level.flat, TP_ALGORITHM_SHORTEST, &lists)
+                         : random_plain_path_query(random, &level.flat));
+    }
+    level_free(&level);
+}
+
+/* Small maps, where portals, targets and routes tie most. */
+static void tied_game_round(rng *random) {
+    int32_t width = rng_between(random, 4, 16);
+    flat_map flat = random_flat_sized(random, width, rng_between(random, 4, 16));
+    test_level level = level_from(random_game_from(random, flat));
+    for (int i = 0; i < 12; i++) {
+        check_shortest(random, &level,
+                       random_path_query(random, &level.flat, TP_ALGORITHM_SHORTEST, &lists));
+    }
+    level_free(&level);
+}
+
+/* A `max_cost` of just what the route costs, and of one less. */
+static void cost_limit_round(rng *random) {
+    test_level level = random_game_level(random);
+    tp_path_options options = random_path_query(random, &level.flat, TP_ALGORITHM_SHORTEST, &lists);
+    tp_orders orders = options.orders ? *options.orders : tp_orders_defaults();
+    options.orders = &orders;
+    options.max_steps = TP_LIMIT_STEPS;
+    int64_t cost = ask_path(&level, &options).cost;
+    for (orders.max_cost = cost; orders.max_cost >= cost - 1 && cost > 0; orders.max_cost--) {
+        property_note("with max_cost %d\n", (int)orders.max_cost);
+        check_shortest(random, &level, options);
+    }
+    level_free(&level);
+}
+
 static void asking_again_round(rng *random) {
     test_level level =
         level_from(rng_chance(random, 70) ? random_terrain(random) : random_flat(random));
@@ -156,6 +193,8 @@ int main(void) {
         PROPERTY(tied_shortest_round, 500),     PROPERTY(sparse_shortest_round, 12),
         PROPERTY(tunnelled_shortest_round, 40), PROPERTY(costed_shortest_round, 60),
         PROPERTY(few_blocked_round, 100),       PROPERTY(asking_again_round, 150),
+        PROPERTY(game_shortest_round, 150),     PROPERTY(tied_game_round, 300),
+        PROPERTY(cost_limit_round, 60),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* Lines, fields of view and overlaps against rules.md. */
 #include <stdlib.h>
 
+#include "tests/support/listing_checks.h"
 #include "tests/support/property.h"
 #include "tests/support/random_query.h"
 #include "tests/support/reference.h"
@@ -34,14 +35,14 @@ static void check_view(const test_level *level, const tp_fov_options *options) {
     EXPECT_EQUAL(actual.steps, expected.steps);
     EXPECT_EQUAL(actual.needed, expected.needed);
     if (options->list) {
-        expect_points("tiles", actual.tiles, actual.count, expected.tiles, expected.count);
+        expect_same_tiles(&level->flat, options->listing, &actual, &expected);
     }
     EXPECT_EQUAL(actual.count, expected.count);
     free((void *)expected.tiles);
 }
 
 static void view_round(rng *random) {
-    test_level level = random_level(random);
+    test_level level = random_level_or_game(random);
     for (int i = 0; i < 8; i++) {
         tp_fov_options options = random_fov_query(random, &level.flat, &lists);
         check_view(&level, &options);
@@ -155,7 +156,7 @@ static void boxes_at_the_world_limit_do_not_overflow(void **state) {
 }
 
 static void tile_round(rng *random) {
-    test_level level = random_level(random);
+    test_level level = random_level_or_game(random);
     const flat_map *flat = &level.flat;
     for (int i = 0; i < 50; i++) {
         tp_point world = random_world_point(random, flat, rng_skewed(random, 0, 100));
@@ -166,6 +167,7 @@ static void tile_round(rng *random) {
         EXPECT_POINT(result.tile, at);
         EXPECT_EQUAL(TP_TILE(result.solid, result.opaque, result.cost),
                      flat_tile(flat, at.x, at.y));
+        EXPECT_EQUAL(result.kind, flat_kind(flat, at.x, at.y));
         expect_box(result.bounds, flat_bounds(flat, at));
         EXPECT_EQUAL(result.center_x, result.bounds.min_x + flat->tile_size / 2);
         EXPECT_EQUAL(result.center_y, result.bounds.min_y + flat->tile_size / 2);
