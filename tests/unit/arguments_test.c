@@ -1,5 +1,6 @@
 /* Every value outside its range is refused, and the values at its ends are not. */
 #include "tests/support/any_query.h"
+#include "tests/support/argument_checks.h"
 #include "tests/support/counting_allocator.h"
 #include "tests/support/property.h"
 
@@ -11,24 +12,6 @@ static const tp_point too_far[] = {{0, 0}, {0, -FAR - 1}};
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the macros here take the names of fields. */
 
-#define REFUSED(call) EXPECT_EQUAL(call, TP_ERROR_ARGUMENT)
-
-/* These try a copy of `value` with one field changed. */
-#define WITH(attempt, value, field, setting, expected)                                             \
-    do {                                                                                           \
-        __typeof__(value) changed = (value);                                                       \
-        changed.field = (setting);                                                                 \
-        property_expect(attempt(&changed), expected, #field " = " #setting, __FILE__, __LINE__);   \
-    } while (false)
-#define REFUSE(value, field, setting) WITH(ATTEMPT, value, field, setting, TP_ERROR_ARGUMENT)
-#define ACCEPT(value, field, setting) WITH(ATTEMPT, value, field, setting, TP_OK)
-#define RANGE(value, field, lowest, highest)                                                       \
-    do {                                                                                           \
-        REFUSE(value, field, (lowest)-1);                                                          \
-        ACCEPT(value, field, lowest);                                                              \
-        ACCEPT(value, field, highest);                                                             \
-        REFUSE(value, field, (highest) + 1);                                                       \
-    } while (false)
 #define TILE_RANGE(value, point)                                                                   \
     do {                                                                                           \
         RANGE(value, point.x, -FAR, FAR);                                                          \

@@ -4,7 +4,7 @@
 
 #define SIZE(type, bytes) EXPECT_EQUAL(sizeof(type), bytes)
 
-/* As in release 1.0.0, with 64-bit pointers. */
+/* As first released, with 64-bit pointers. */
 static void structs_keep_their_sizes(void **state) {
     (void)state;
     if (sizeof(void *) != 8) {
@@ -38,6 +38,16 @@ static void structs_keep_their_sizes(void **state) {
     SIZE(tp_overlap_tile, 40);
     SIZE(tp_overlap_result, 56);
     SIZE(tp_tile_result, 96);
+    SIZE(tp_profile, 112);
+    SIZE(tp_portal, 24);
+    SIZE(tp_map_extras, 96);
+    SIZE(tp_avoid, 48);
+    SIZE(tp_movement_extras, 88);
+    SIZE(tp_orders, 96);
+    SIZE(tp_listing, 56);
+    SIZE(tp_run, 12);
+    SIZE(tp_exit, 16);
+    SIZE(tp_runs, 64);
 }
 
 /* Runs the call with the last byte of a `reserved` set, and then without. */
