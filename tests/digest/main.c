@@ -1,5 +1,5 @@
-/* Prints the two digests. With --each it also prints them after each call, so that diff finds the
- * first call on which two builds part. */
+/* Prints two digests for each workload. With --each it also prints them after each call, so that
+ * diff finds the first call on which two builds part. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,15 +8,21 @@
 
 enum { ROUNDS = 8 };
 
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
 static const tp_point sizes[] = {{1, 1},     {23, 17},   {64, 64},  {65, 129},
                                  {200, 150}, {300, 290}, {4096, 5}, {9, 1100}};
 
-/* What is asked after each edit. */
-static const struct {
+static const tp_point game_sizes[] = {{23, 17}, {65, 129}, {200, 150}, {9, 1100}};
+
+/* What is asked after each edit. A list ends with a NULL name. */
+typedef struct call {
     const char *name;
     void (*ask)(workload *work);
     int times;
-} queries[] = {
+} call;
+
+static const call queries[] = {
     {"shortest", ask_shortest, 10},
     {"path", ask_textbook_path, 5},
     {"verify", ask_verify, 2},
@@ -26,32 +32,66 @@ static const struct {
     {"fov", ask_fov, 3},
     {"overlap", ask_overlap, 1},
     {"tile", ask_tile, 1},
+    {0},
 };
 
-static void show(const workload *work, const char *call, bool each) {
+static const call game_calls[] = {
+    {"game shortest", ask_game_shortest, 10},
+    {"game path", ask_game_path, 3},
+    {"game flood", ask_game_flood, 1},
+    {"game field", ask_game_field, 2},
+    {"game sight", ask_game_sight, 1},
+    {"game edit", edit_kinds_and_portals, 1},
+    {0},
+};
+
+static void show(const workload *work, const char *name, bool each) {
     if (each) {
-        printf("%s %016" PRIx64 " %016" PRIx64 "\n", call, work->rules, work->engine);
+        printf("%s %016" PRIx64 " %016" PRIx64 "\n", name, work->rules, work->engine);
     }
 }
 
-static void play_round(workload *work, bool with_costs, bool each) {
-    edit_map(work, with_costs);
-    show(work, "edit", each);
-    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
-        for (int time = 0; time < queries[i].times; time++) {
-            queries[i].ask(work);
-            show(work, queries[i].name, each);
+static void play_rounds(workload *work, const call *calls, bool each) {
+    show(work, "map", each);
+    for (int round = 0; round < ROUNDS; round++) {
+        edit_map(work, round >= ROUNDS - 2);
+        show(work, "edit", each);
+        for (const call *next = calls; next->name; next++) {
+            for (int time = 0; time < next->times; time++) {
+                next->ask(work);
+                show(work, next->name, each);
+            }
         }
     }
 }
 
-static void play_map(workload *work, tp_point size, int32_t style, bool each) {
-    make_map(work, size.x, size.y, style);
-    show(work, "map", each);
-    for (int round = 0; round < ROUNDS; round++) {
-        play_round(work, round >= ROUNDS - 2, each);
+static void play_first(workload *work, bool each) {
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        for (int32_t style = 0; style < STYLE_COUNT; style++) {
+            make_map(work, sizes[i].x, sizes[i].y, style);
+            play_rounds(work, queries, each);
+        }
+    }
+    make_map(work, TP_LIMIT_SIDE, TP_LIMIT_SIDE, OPEN_GROUND);
+    play_rounds(work, queries, each);
+}
+
+static void play_game(workload *work, bool each) {
+    work->notes_goal_and_hops = true;
+    for (size_t i = 0; i < COUNT_OF(game_sizes); i++) {
+        for (int32_t style = 0; style < STYLE_COUNT; style++) {
+            make_map(work, game_sizes[i].x, game_sizes[i].y, style);
+            furnish_map(work);
+            play_rounds(work, game_calls, each);
+        }
     }
 }
+
+/* Each starts afresh, so adding one changes no other's digests. */
+static const struct {
+    const char *prefix; /* of its rows */
+    void (*play)(workload *work, bool each);
+} workloads[] = {{"", play_first}, {"game ", play_game}};
 
 int main(int count, char **arguments) {
     static workload work;
@@ -60,16 +100,15 @@ int main(int count, char **arguments) {
         fputs("usage: digest [--each]\n", stderr);
         return 2;
     }
-    must(tp_scratch_create(NULL, &work.scratch));
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-        for (int32_t style = 0; style < STYLE_COUNT; style++) {
-            play_map(&work, sizes[i], style, each);
-        }
+    for (size_t i = 0; i < COUNT_OF(workloads); i++) {
+        memset(&work, 0, sizeof work);
+        must(tp_scratch_create(NULL, &work.scratch));
+        workloads[i].play(&work, each);
+        tp_map_release(work.map);
+        tp_scratch_destroy(work.scratch);
+        printf("%srules %016" PRIx64 "\n", workloads[i].prefix, work.rules);
+        printf("%sengine %" PRId32 " %016" PRIx64 "\n", workloads[i].prefix, tp_engine(),
+               work.engine);
     }
-    play_map(&work, (tp_point){TP_LIMIT_SIDE, TP_LIMIT_SIDE}, OPEN_GROUND, each);
-    tp_map_release(work.map);
-    tp_scratch_destroy(work.scratch);
-    printf("rules %016" PRIx64 "\n", work.rules);
-    printf("engine %" PRId32 " %016" PRIx64 "\n", tp_engine(), work.engine);
     return 0;
 }

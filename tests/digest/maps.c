@@ -41,7 +41,7 @@ static tp_tile tile_of(int32_t style, uint64_t seed, int32_t x, int32_t y) {
     return solid ? TP_TILE_ROCK : TP_TILE_OPEN;
 }
 
-static void note_hash(workload *work) {
+void note_hash(workload *work) {
     note(work, (int64_t)(tp_map_describe(work->map)->hash >> 32));
     note(work, (uint32_t)tp_map_describe(work->map)->hash);
 }
@@ -73,7 +73,7 @@ static tp_point draw_in(workload *work, tp_space space) {
     return space == TP_SPACE_WORLD ? draw_in_world(work, tile) : tile;
 }
 
-static void draw_shape(workload *work, tp_edit *edit, tp_point *list) {
+void draw_shape(workload *work, tp_edit *edit, tp_point *list) {
     edit->space = one_in(work, 3) ? TP_SPACE_WORLD : TP_SPACE_TILES;
     edit->shape = (tp_edit_shape)draw(work, TP_SHAPE_CIRCLE, TP_SHAPE_TILES);
     int32_t unit = edit->space == TP_SPACE_WORLD ? tp_map_describe(work->map)->tile_size : 1;

@@ -11,7 +11,7 @@ static tp_point draw_goal(workload *work, tp_point from) {
     return one_in(work, 4) ? draw_near(work, from, 12) : draw_tile(work);
 }
 
-static uint32_t draw_goals(workload *work, tp_point from) {
+uint32_t draw_goals(workload *work, tp_point from) {
     uint32_t count = (uint32_t)draw_amount(work, one_in(work, 8) ? TP_LIMIT_GOALS : 8);
     for (uint32_t i = 0; i < count; i++) {
         work->points[i] = i == 0 ? draw_goal(work, from) : draw_tile(work);
@@ -19,7 +19,7 @@ static uint32_t draw_goals(workload *work, tp_point from) {
     return count;
 }
 
-static tp_path_options draw_trip(workload *work) {
+tp_path_options draw_trip(workload *work) {
     tp_path_options trip = tp_path_defaults();
     trip.from = draw_tile(work);
     trip.to = draw_goal(work, trip.from);
@@ -45,6 +45,12 @@ static void note_route(workload *work, const tp_path_result *result) {
         note(work, result->truncated);
         note_points(work, result->waypoints, result->waypoint_count);
     }
+    if (work->notes_goal_and_hops) {
+        note(work, result->goal);
+        for (uint32_t i = 0; i < result->hop_count; i++) {
+            note(work, result->hops[i]);
+        }
+    }
 }
 
 static void note_node(workload *work, tp_trace_node node) {
@@ -53,7 +59,7 @@ static void note_node(workload *work, tp_trace_node node) {
     note(work, node.h);
 }
 
-static void note_whole_answer(workload *work, const tp_path_options *trip) {
+void note_whole_answer(workload *work, const tp_path_options *trip) {
     tp_path_result result;
     must(tp_path(work->map, work->scratch, trip, &result));
     note_route(work, &result);
@@ -84,15 +90,19 @@ static void note_final_answer(workload *work, tp_path_options trip) {
     work->engine_only = false;
 }
 
-void ask_shortest(workload *work) {
-    tp_path_options trip = draw_trip(work);
+void note_shortest(workload *work, const tp_path_options *trip) {
     const tp_map_facts *facts = tp_map_describe(work->map);
     if (facts->width * facts->height <= SURELY_SEARCHED_TILES) {
-        note_final_answer(work, trip);
+        note_final_answer(work, *trip);
     }
     work->engine_only = true;
-    note_whole_answer(work, &trip);
+    note_whole_answer(work, trip);
     work->engine_only = false;
+}
+
+void ask_shortest(workload *work) {
+    tp_path_options trip = draw_trip(work);
+    note_shortest(work, &trip);
 }
 
 static uint32_t draw_moves(workload *work, tp_point *moves) {

@@ -3,7 +3,7 @@
 
 enum { MOST_OBSERVERS = 12 };
 
-static tp_sight draw_sight(workload *work, tp_sight sight, tp_point center) {
+tp_sight draw_sight(workload *work, tp_sight sight, tp_point center) {
     sight.mode = (tp_sight_mode)draw(work, TP_SIGHT_SUPERCOVER, TP_SIGHT_BRESENHAM);
     sight.stopped_by = (tp_stopped_by)draw(work, TP_STOPPED_BY_OPAQUE, TP_STOPPED_BY_SOLID);
     sight.blocked = work->blocked;

@@ -1,5 +1,5 @@
-/* The workload behind the digests of docs/determinism.md. Any change to what it asks would change
- * the digest that never changes, so it shares no code with the other tests.
+/* The workloads behind the digests of docs/determinism.md. Any change to what one asks would change
+ * a digest that never changes, so they share no code with the other tests.
  *
  * C leaves the order of arguments and initializers to the compiler: draw once to a statement. */
 #ifndef TESTS_DIGEST_WORKLOAD_H
@@ -14,6 +14,7 @@ typedef struct workload {
     uint64_t rules;  /* the digest of what the rules fix for good */
     uint64_t engine; /* the digest of every answer */
     bool engine_only;
+    bool notes_goal_and_hops; /* which the first workload is older than */
     tp_map *map;
     tp_scratch *scratch;
     tp_point blocked[LONGEST_LIST], points[LONGEST_LIST];
@@ -68,6 +69,27 @@ void ask_los(workload *work);
 void ask_fov(workload *work);
 void ask_overlap(workload *work);
 void ask_tile(workload *work);
+
+/* Parts of those, for other workloads to build on. */
+void note_hash(workload *work);
+void draw_shape(workload *work, tp_edit *edit, tp_point *list);
+uint32_t draw_goals(workload *work, tp_point from);
+tp_path_options draw_trip(workload *work);
+void note_whole_answer(workload *work, const tp_path_options *trip);
+void note_shortest(workload *work, const tp_path_options *trip);
+tp_sight draw_sight(workload *work, tp_sight sight, tp_point center);
+
+/* ---- The game workload: kinds, profiles, portals, orders, listings and world space ---- */
+
+/* Draws profiles, kinds and portals onto the map that make_map() made. */
+void furnish_map(workload *work);
+void edit_kinds_and_portals(workload *work);
+
+void ask_game_shortest(workload *work);
+void ask_game_path(workload *work);
+void ask_game_flood(workload *work);
+void ask_game_field(workload *work);
+void ask_game_sight(workload *work);
 
 enum { OPEN_GROUND, SCATTERED, ROOMS, CAVES, PATCHES_OF_MUD, EVERY_KIND, STYLE_COUNT };
 
