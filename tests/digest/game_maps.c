@@ -54,7 +54,7 @@ static bool draw_portal_edit(workload *work, tp_edit *edit) {
 
 void edit_kinds_and_portals(workload *work) {
     paint_kind(work);
-    tp_edit edits[MOST_PORTAL_EDITS];
+    tp_edit edits[MOST_PORTAL_EDITS] = {0};
     uint32_t count = 0;
     for (int32_t left = draw_amount(work, MOST_PORTAL_EDITS); left > 0; left--) {
         count += draw_portal_edit(work, &edits[count]);
