@@ -2,13 +2,16 @@
 
 #include <inttypes.h>
 
+#include "proto/codec/portals.h"
+#include "proto/codec/shape.h"
+#include "proto/codec/space.h"
 #include "proto/codec/tables.h"
 
-static const char *const ops[] = {"carve", "fill", "paint", NULL};
+static const char *const ops[] = {"carve", "fill", "paint", "connect", "disconnect", NULL};
 
 typedef struct paint {
     bool solid, opaque;
-    int32_t cost;
+    int32_t cost, kind;
 } paint;
 
 typedef struct edit_list {
@@ -16,23 +19,29 @@ typedef struct edit_list {
     uint32_t count;
 } edit_list;
 
-enum { CENTER, RADIUS, RECT, TILES, SPACE };
 static const wire_field shape_fields[] = {
-    [CENTER] = {"center", WIRE_WORLD_AT(WIRE_POINT, tp_edit, center)},
-    [RADIUS] = {"radius", WIRE_INT32_AT(tp_edit, radius, 0, TP_LIMIT_WORLD_COORDINATE)},
-    [RECT] = {"rect", WIRE_WORLD_AT(WIRE_RECT, tp_edit, rect)},
-    [TILES] = {"tiles", WIRE_WORLD_AT(WIRE_POINTS, tp_edit, tiles),
-               WIRE_COUNT_AT(tp_edit, tile_count, 0, WIRE_LIMIT_EDIT_TILES),
-               .count_is_limit = true},
-    [SPACE] = {"space", WIRE_CHOICE_AT(tp_edit, space, wire_space_names, 0),
-               WIRE_DEFAULT(TP_SPACE_TILES)},
+    WIRE_SHAPE_FIELDS(tp_edit),
+    [WIRE_TILES_ROW] = {"tiles", WIRE_PLACE_AT(WIRE_POINTS, tp_edit, tiles),
+                        WIRE_COUNT_AT(tp_edit, tile_count, 0, WIRE_LIMIT_EDIT_TILES),
+                        .over_limit = "split it into several requests"},
+    WIRE_SPACE_FIELD(tp_edit, space),
 };
 
-enum { SOLID, OPAQUE, COST };
+enum { SOLID, OPAQUE, COST, KIND };
 static const wire_field paint_fields[] = {
     [SOLID] = {"solid", WIRE_BOOL_AT(paint, solid)},
     [OPAQUE] = {"opaque", WIRE_BOOL_AT(paint, opaque)},
     [COST] = {"cost", WIRE_INT32_AT(paint, cost, 1, TP_LIMIT_COST)},
+    [KIND] = {"kind", WIRE_INT32_AT(paint, kind, 0, TP_LIMIT_KIND)},
+};
+
+static const wire_field ends_fields[] = {
+    {"from", WIRE_PLACE_AT(WIRE_POINT, tp_edit, from), WIRE_REQUIRED},
+    {"to", WIRE_PLACE_AT(WIRE_POINT, tp_edit, to), WIRE_REQUIRED},
+    WIRE_SPACE_FIELD(tp_edit, space),
+};
+static const wire_field connect_fields[] = {
+    {"cost", WIRE_INT32_AT(tp_edit, cost, 0, TP_LIMIT_COST), WIRE_DEFAULT(0)},
 };
 
 static const wire_field condition_fields[] = {
@@ -41,7 +50,7 @@ static const wire_field condition_fields[] = {
 };
 static const wire_field edits_fields[] = {
     {"edits", WIRE_AT(WIRE_OBJECTS, edit_list, first),
-     WIRE_COUNT_AT(edit_list, count, 1, WIRE_LIMIT_EDITS), WIRE_REQUIRED},
+     WIRE_COUNT_AT(edit_list, count, 0, WIRE_LIMIT_EDITS), WIRE_REQUIRED},
 };
 static const wire_field item_fields[] = {
     {"op", WIRE_CHOICE_AT(tp_edit, op, ops, 0), WIRE_REQUIRED},
@@ -49,9 +58,24 @@ static const wire_field item_fields[] = {
 
 const wire_table wire_shape_table = WIRE_TABLE(shape_fields);
 const wire_table wire_paint_table = WIRE_TABLE(paint_fields);
+const wire_table wire_ends_table = WIRE_TABLE(ends_fields);
+const wire_table wire_connect_table = WIRE_TABLE(connect_fields);
 const wire_table wire_condition_table = WIRE_TABLE(condition_fields);
 const wire_table wire_edits_table = WIRE_TABLE(edits_fields);
 const wire_table wire_edit_item_table = WIRE_TABLE(item_fields);
+
+static bool is_portal_op(tp_edit_op op) {
+    return op == TP_EDIT_CONNECT || op == TP_EDIT_DISCONNECT;
+}
+
+bool wire_is_edit_name(const char *name) {
+    for (const char *const *op = ops; *op; op++) {
+        if (strcmp(*op, name) == 0) {
+            return true;
+        }
+    }
+    return strcmp(name, "edits") == 0;
+}
 
 /* ---- Decoding ---- */
 
@@ -68,24 +92,6 @@ static void start_edit(tp_edit *edit, paint *values, wire_edits *conditions,
     parts[OP] = WIRE_PART(&wire_edit_item_table, edit);
 }
 
-static bool choose_shape(const wire_part *part, tp_edit *edit, wire_error *error) {
-    const uint32_t circle = WIRE_BIT(CENTER) | WIRE_BIT(RADIUS);
-    const uint32_t others = WIRE_BIT(RECT) | WIRE_BIT(TILES);
-    if (wire_given(part, CENTER) || (part->given & (circle | others)) == WIRE_BIT(RADIUS)) {
-        edit->shape = TP_SHAPE_CIRCLE;
-        return wire_refuse(part, others, "beside center, as an edit has one shape", error) &&
-               wire_require(part, circle, "for a circle", error);
-    }
-    if ((part->given & others) == 0) {
-        return wire_fail_field(error, "center",
-                               "an edit needs a shape: center with radius, rect, or tiles");
-    }
-    edit->shape = wire_given(part, RECT) ? TP_SHAPE_RECT : TP_SHAPE_TILES;
-    return wire_refuse(part, WIRE_BIT(RADIUS), "without center", error) &&
-           (edit->shape == TP_SHAPE_TILES ||
-            wire_refuse(part, WIRE_BIT(TILES), "beside rect, as an edit has one shape", error));
-}
-
 static tp_paint paint_of(const wire_part *part, uint32_t row, bool value) {
     if (!wire_given(part, row)) {
         return TP_PAINT_KEEP;
@@ -96,13 +102,9 @@ static tp_paint paint_of(const wire_part *part, uint32_t row, bool value) {
 static bool finish_edit(const wire_part parts[ITEM_PARTS], wire_error *error) {
     tp_edit *edit = parts[SHAPE].target;
     const paint *values = parts[PAINT].target;
-    if (!choose_shape(&parts[SHAPE], edit, error)) {
+    if (!wire_choose_shape(&parts[SHAPE], true, &edit->shape, error) ||
+        (edit->space == TP_SPACE_TILES && !wire_check_tile_range(&parts[SHAPE], error))) {
         return false;
-    }
-    for (uint32_t row = CENTER; row <= TILES && edit->space == TP_SPACE_TILES; row++) {
-        if (!wire_check_tile_range(&parts[SHAPE], row, error)) {
-            return false;
-        }
     }
     if (edit->op != TP_EDIT_PAINT) {
         return wire_refuse(&parts[PAINT], UINT32_MAX, "to carve or fill, only to paint", error);
@@ -110,8 +112,10 @@ static bool finish_edit(const wire_part parts[ITEM_PARTS], wire_error *error) {
     edit->solid = paint_of(&parts[PAINT], SOLID, values->solid);
     edit->opaque = paint_of(&parts[PAINT], OPAQUE, values->opaque);
     edit->cost = values->cost;
+    edit->kind = wire_given(&parts[PAINT], KIND) ? TP_PAINT_KIND(values->kind) : 0;
     return parts[PAINT].given != 0 ||
-           wire_fail_field(error, "solid", "paint needs at least one of solid, opaque and cost");
+           wire_fail_field(error, "solid",
+                           "paint needs at least one of solid, opaque, cost and kind");
 }
 
 bool wire_decode_edit(const wire_request *request, tp_edit_op op, wire_edits *edits,
@@ -137,10 +141,24 @@ static bool decode_item(const wire_decoder *decoder, const cJSON *item, tp_edit 
     wire_edits misplaced;
     wire_part parts[ITEM_PARTS];
     start_edit(edit, &values, &misplaced, parts);
-    return wire_decode_object(decoder, item, "an edit", parts, ITEM_PARTS) &&
+    /* `op` first, as it says which fields the others may be. */
+    const cJSON *op = cJSON_GetObjectItemCaseSensitive(item, "op");
+    if (op && !cJSON_IsNull(op) && !wire_decode_value(decoder, &item_fields[0], op, edit)) {
+        return false;
+    }
+    bool is_portal = is_portal_op(edit->op);
+    if (is_portal) {
+        static const wire_table no_fields = {0};
+        parts[SHAPE].table = &wire_ends_table;
+        parts[PAINT] =
+            WIRE_PART(edit->op == TP_EDIT_CONNECT ? &wire_connect_table : &no_fields, edit);
+    }
+    /* A portal's ends are held to the map, by wire_check_edits(). */
+    return wire_decode_object(decoder, item, is_portal ? ops[edit->op] : "an edit", parts,
+                              ITEM_PARTS) &&
            wire_refuse(&parts[CONDITIONS], UINT32_MAX,
                        "to one edit of a list, as it stands beside edits", decoder->error) &&
-           finish_edit(parts, decoder->error);
+           (is_portal || finish_edit(parts, decoder->error));
 }
 
 bool wire_decode_edits(const wire_request *request, wire_edits *edits, wire_error *error) {
@@ -181,6 +199,24 @@ uint64_t wire_edits_area(const wire_edits *edits, const tp_map *map) {
     return area;
 }
 
+static tp_point tile_of(const tp_map *map, tp_point at, tp_space space) {
+    tp_tile_result found;
+    return space == TP_SPACE_WORLD && tp_tile_at(map, at, space, &found) == TP_OK ? found.tile : at;
+}
+
+static bool check_portals(const wire_edits *edits, const tp_map *map, wire_error *error) {
+    const tp_map_facts *facts = tp_map_describe(map);
+    for (uint32_t i = 0; i < edits->count; i++) {
+        const tp_edit *edit = &edits->items[i];
+        if (is_portal_op(edit->op) && !wire_check_portal_ends(tile_of(map, edit->from, edit->space),
+                                                              tile_of(map, edit->to, edit->space),
+                                                              facts->width, facts->height, error)) {
+            return wire_fail_within(error, "edits[%" PRIu32 "]", i);
+        }
+    }
+    return true;
+}
+
 bool wire_check_edits(const wire_edits *edits, const tp_map *map, int64_t version,
                       wire_error *error) {
     if (edits->if_version != 0 && edits->if_version != version) {
@@ -189,7 +225,8 @@ bool wire_check_edits(const wire_edits *edits, const tp_map *map, int64_t versio
                                   "; catch up from /changes and try again",
                                   edits->if_version, version);
     }
-    if (!wire_check_hash(edits->if_hash, map, version, error)) {
+    if (!wire_check_hash(edits->if_hash, map, version, error) ||
+        !check_portals(edits, map, error)) {
         return false;
     }
     uint64_t area = wire_edits_area(edits, map);
@@ -216,12 +253,17 @@ static void write_shape(wire_buffer *out, const tp_edit *edit) {
         WIRE_WRITE(out, ",\"tiles\":");
         wire_write_points(out, edit->tiles, edit->tile_count);
     }
-    if (edit->space == TP_SPACE_WORLD) {
-        WIRE_WRITE(out, ",\"space\":\"world\"");
-    }
 }
 
-static void write_paint(wire_buffer *out, const tp_edit *edit) {
+static void write_ends(wire_buffer *out, const tp_edit *edit) {
+    WIRE_WRITE(out, ",\"from\":");
+    wire_write_point(out, edit->from);
+    WIRE_WRITE(out, ",\"to\":");
+    wire_write_point(out, edit->to);
+}
+
+/* What a paint or a connect sets. */
+static void write_values(wire_buffer *out, const tp_edit *edit) {
     if (edit->solid != TP_PAINT_KEEP) {
         WIRE_WRITE(out, ",\"solid\":");
         wire_write_bool(out, edit->solid == TP_PAINT_SET);
@@ -230,9 +272,13 @@ static void write_paint(wire_buffer *out, const tp_edit *edit) {
         WIRE_WRITE(out, ",\"opaque\":");
         wire_write_bool(out, edit->opaque == TP_PAINT_SET);
     }
-    if (edit->cost != 0) {
+    if (edit->cost != 0 || edit->op == TP_EDIT_CONNECT) {
         WIRE_WRITE(out, ",\"cost\":");
         wire_write_integer(out, edit->cost);
+    }
+    if (edit->kind != 0) {
+        WIRE_WRITE(out, ",\"kind\":");
+        wire_write_integer(out, TP_PAINTED_KIND(edit->kind));
     }
 }
 
@@ -243,10 +289,15 @@ void wire_write_edits(wire_buffer *out, const tp_edit *edits, uint32_t count) {
         WIRE_WRITE(out, "{\"op\":\"");
         wire_write_raw(out, ops[edits[i].op]);
         WIRE_WRITE(out, "\"");
-        write_shape(out, &edits[i]);
-        if (edits[i].op == TP_EDIT_PAINT) {
-            write_paint(out, &edits[i]);
+        if (is_portal_op(edits[i].op)) {
+            write_ends(out, &edits[i]);
+        } else {
+            write_shape(out, &edits[i]);
         }
+        if (edits[i].space == TP_SPACE_WORLD) {
+            WIRE_WRITE(out, ",\"space\":\"world\"");
+        }
+        write_values(out, &edits[i]);
         WIRE_WRITE(out, "}");
     }
     WIRE_WRITE(out, "]");

@@ -12,6 +12,9 @@ typedef struct wire_edits {
     wire_hash if_hash;
 } wire_edits;
 
+/* Whether it names an edit or /edits. */
+bool wire_is_edit_name(const char *name);
+
 /* The body of /carve, /fill or /paint. */
 bool wire_decode_edit(const wire_request *request, tp_edit_op op, wire_edits *edits,
                       wire_error *error);
@@ -22,7 +25,8 @@ bool wire_decode_edits(const wire_request *request, wire_edits *edits, wire_erro
 /* The tiles that the circles and rects may touch: with `listed_tiles`, a measure of the work. */
 uint64_t wire_edits_area(const wire_edits *edits, const tp_map *map);
 
-/* What must hold just before tp_map_edit(): `if_version`, `if_hash` and the limit on area. */
+/* What must hold just before tp_map_edit(): `if_version`, `if_hash`, the ends of portals, and the
+ * limit on area. */
 bool wire_check_edits(const wire_edits *edits, const tp_map *map, int64_t version,
                       wire_error *error);
 

@@ -92,6 +92,12 @@ bool wire_fail_library(wire_error *error, tp_error cause) {
     if (cause == TP_ERROR_MEMORY) {
         return wire_fail_memory(error);
     }
+    if (cause == TP_ERROR_PORTAL_LIMIT) {
+        return wire_fail_limit(error, "edits", TP_LIMIT_PORTALS,
+                               "the edits would give the map more than %d portals; disconnect "
+                               "some first",
+                               TP_LIMIT_PORTALS);
+    }
     return wire_fail(error, cause == TP_ERROR_WORK_LIMIT ? WIRE_BUSY : WIRE_BAD_REQUEST,
                      "the request could not be carried out: %s", tp_error_text(cause));
 }

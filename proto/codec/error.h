@@ -36,8 +36,8 @@ typedef struct wire_error {
     int64_t limit;
     int64_t version; /* this and `hash`: what a 409 compared with */
     uint64_t hash;
-    char field[128]; /* empty for none */
-    char message[512];
+    char field[128];    /* empty for none */
+    char message[1280]; /* room for the names of all a map's profiles */
 } wire_error;
 
 #define WIRE_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))

@@ -103,8 +103,8 @@ bool wire_decode_object(const wire_decoder *decoder, const cJSON *object, const 
     return true;
 }
 
-bool wire_decode_body(const wire_request *request, const char *subject, wire_part *parts,
-                      size_t part_count, wire_error *error) {
+static bool decode_body(const wire_request *request, int64_t max_values, const char *subject,
+                        wire_part *parts, size_t part_count, wire_error *error) {
     if (request->query_string.length > 0) {
         const cJSON *parameters = wire_split_parameters(request, error);
         if (!parameters) {
@@ -117,9 +117,19 @@ bool wire_decode_body(const wire_request *request, const char *subject, wire_par
                                    parameters->child->string, subject);
         }
     }
-    const cJSON *body = wire_parse_body(request, error);
+    const cJSON *body = wire_parse_body(request, max_values, error);
     wire_decoder decoder = {request->arena, error, false};
     return body && wire_decode_object(&decoder, body, subject, parts, part_count);
+}
+
+bool wire_decode_body(const wire_request *request, const char *subject, wire_part *parts,
+                      size_t part_count, wire_error *error) {
+    return decode_body(request, WIRE_LIMIT_JSON_VALUES, subject, parts, part_count, error);
+}
+
+bool wire_decode_map_body(const wire_request *request, wire_part *parts, size_t part_count,
+                          wire_error *error) {
+    return decode_body(request, WIRE_LIMIT_PUT_JSON_VALUES, "a map", parts, part_count, error);
 }
 
 bool wire_decode_parameters(const wire_request *request, const char *subject, wire_part *parts,

@@ -31,12 +31,13 @@ typedef struct wire_field {
     const char *name;
     wire_type type;
     bool required, has_default;
-    bool count_is_limit; /* more than `max_count` is `over_limit`, not `invalid_field` */
+    bool follows_space; /* it is in tiles or world units, as `space` says: see space.h */
     uint16_t offset, count_offset;
     uint32_t min_count, max_count;
     int64_t min, max;           /* of an integer, or of each coordinate */
     int64_t fallback;           /* the default of a bool, an integer or a choice */
     const char *const *choices; /* ended by NULL */
+    const char *over_limit; /* if set, more than `max_count` is `over_limit`, with this remedy */
 } wire_field;
 
 /* A row is {"name", WIRE_<type>_AT(struct, member, ...), and any of the next two}. */
@@ -56,6 +57,7 @@ typedef struct wire_field {
 #define WIRE_TILE_AT(T, member) WIRE_COORDINATES_AT(WIRE_POINT, T, member, TP_LIMIT_TILE_COORDINATE)
 #define WIRE_WORLD_AT(kind, T, member)                                                             \
     WIRE_COORDINATES_AT(kind, T, member, TP_LIMIT_WORLD_COORDINATE)
+#define WIRE_PLACE_AT(kind, T, member) WIRE_WORLD_AT(kind, T, member), .follows_space = true
 #define WIRE_COUNT_AT(T, count, low, high)                                                         \
     .count_offset = offsetof(T, count), .min_count = (low), .max_count = (high)
 #define WIRE_TILES_AT(T, member, count, low, high)                                                 \
@@ -113,6 +115,10 @@ bool wire_decode_object(const wire_decoder *decoder, const cJSON *object, const 
 bool wire_decode_body(const wire_request *request, const char *subject, wire_part *parts,
                       size_t part_count, wire_error *error);
 
+/* The same for a body that describes a map, which may hold more values. */
+bool wire_decode_map_body(const wire_request *request, wire_part *parts, size_t part_count,
+                          wire_error *error);
+
 /* The same for a query string. */
 bool wire_decode_parameters(const wire_request *request, const char *subject, wire_part *parts,
                             size_t part_count, wire_error *error);
@@ -133,11 +139,5 @@ bool wire_refuse(const wire_part *part, uint32_t rows, const char *why, wire_err
 
 /* Fails if any of `rows` was not given: "<name> is required <why>". */
 bool wire_require(const wire_part *part, uint32_t rows, const char *why, wire_error *error);
-
-/* The rows with `space` are declared with the world's range. This holds a point, a rect, a radius
- * or a list of points to the narrower range of tiles. */
-bool wire_check_tile_range(const wire_part *part, uint32_t row, wire_error *error);
-
-extern const char *const wire_space_names[];
 
 #endif

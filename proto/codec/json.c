@@ -267,9 +267,8 @@ static cJSON *parse(wire_text body, wire_arena *arena, scanner scan) {
     return NULL;
 }
 
-cJSON *wire_parse_body(const wire_request *request, wire_error *error) {
-    scanner scan = {
-        .error = error, .max_depth = WIRE_LIMIT_JSON_DEPTH, .max_values = WIRE_LIMIT_JSON_VALUES};
+cJSON *wire_parse_body(const wire_request *request, int64_t max_values, wire_error *error) {
+    scanner scan = {.error = error, .max_depth = WIRE_LIMIT_JSON_DEPTH, .max_values = max_values};
     return parse(wire_without_bom(request->body), request->arena, scan);
 }
 

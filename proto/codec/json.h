@@ -7,9 +7,9 @@
 
 #include "proto/codec/request.h"
 
-/* Parses a body, which must be one object within the limits on values and depth. NULL on failure.
- */
-cJSON *wire_parse_body(const wire_request *request, wire_error *error);
+/* Parses a body, which must be one object within `max_values` and the limit on depth. NULL on
+ * failure. */
+cJSON *wire_parse_body(const wire_request *request, int64_t max_values, wire_error *error);
 
 /* The same for a map file that is not empty. It may hold any number of values, and fails with
  * `bad_map_file`. A list of only numbers, quoted or not, arrives unchecked, as a string of what is

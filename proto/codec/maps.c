@@ -1,5 +1,6 @@
 #include "proto/codec/maps.h"
 
+#include "proto/codec/profiles.h"
 #include "proto/codec/tables.h"
 
 enum { DEFAULT_PAGE = 100 };
@@ -60,6 +61,8 @@ void wire_write_about(wire_buffer *out, wire_limits limits) {
         {"max_tiles", limits.max_tiles},
         {"max_side", TP_LIMIT_SIDE},
         {"max_path", TP_LIMIT_PATH},
+        {"max_profiles", TP_LIMIT_PROFILES},
+        {"max_portals", TP_LIMIT_PORTALS},
         {"max_batch", WIRE_LIMIT_BATCH},
         {"max_edits", WIRE_LIMIT_EDITS},
         {"max_edit_tiles", WIRE_LIMIT_EDIT_TILES},
@@ -68,6 +71,7 @@ void wire_write_about(wire_buffer *out, wire_limits limits) {
         {"max_put_bytes", WIRE_LIMIT_PUT_BYTES},
         {"max_reply_bytes", WIRE_LIMIT_REPLY_BYTES},
         {"max_json_values", WIRE_LIMIT_JSON_VALUES},
+        {"max_put_json_values", WIRE_LIMIT_PUT_JSON_VALUES},
         {"max_json_depth", WIRE_LIMIT_JSON_DEPTH},
     };
     WIRE_WRITE(out, "{\"release\":\"");
@@ -96,6 +100,7 @@ void wire_write_facts(wire_buffer *out, const char *name, const tp_map *map, int
     wire_write_integer(out, facts->tile_size);
     WIRE_WRITE(out, ",\"origin\":");
     wire_write_point(out, facts->origin);
+    wire_write_profiles(out, map);
     WIRE_WRITE(out, ",");
     wire_write_version(out, version, facts->hash);
     WIRE_WRITE(out, "}");

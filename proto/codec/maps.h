@@ -28,7 +28,7 @@ void wire_write_list_end(wire_buffer *out, const char *next);
 /* `*version` is 0 for the newest. */
 bool wire_decode_export(const wire_request *request, int64_t *version, wire_error *error);
 
-/* Appends a PUT body that makes the same hash: 1 to 3 bytes a tile. Check `out->failed`. */
+/* Appends a PUT body that makes the same hash: 1 to 4 bytes a tile. Check `out->failed`. */
 void wire_write_export(wire_buffer *out, const tp_map *map);
 
 /* ---- GET /v1/maps/{name}/changes ---- */

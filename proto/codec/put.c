@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "proto/codec/portals.h"
+#include "proto/codec/profiles.h"
 #include "proto/codec/rows.h"
 #include "proto/codec/tables.h"
 #include "proto/codec/text.h"
@@ -15,6 +17,11 @@ typedef struct put_body {
     const char *copy_of;
     int64_t version;
 } put_body;
+
+typedef struct put_extras {
+    const cJSON *profiles, *portals;
+    uint32_t portal_count;
+} put_extras;
 
 typedef struct put_file {
     const char *format;
@@ -40,12 +47,21 @@ static const wire_field placement_fields[] = {
     [ORIGIN] = {"origin", WIRE_WORLD_AT(WIRE_POINT, tp_map_options, origin)},
 };
 
+enum { PROFILES, PORTALS };
+static const wire_field extras_fields[] = {
+    [PROFILES] = {"profiles", WIRE_AT(WIRE_DICTIONARY, put_extras, profiles)},
+    [PORTALS] = {"portals", WIRE_AT(WIRE_OBJECTS, put_extras, portals),
+                 WIRE_COUNT_AT(put_extras, portal_count, 0, TP_LIMIT_PORTALS),
+                 .over_limit = "a map can have no more"},
+};
+
 static const wire_field file_fields[] = {
     {"format", WIRE_AT(WIRE_TEXT, put_file, format), WIRE_REQUIRED},
 };
 
 const wire_table wire_put_table = WIRE_TABLE(put_fields);
 const wire_table wire_placement_table = WIRE_TABLE(placement_fields);
+const wire_table wire_extras_table = WIRE_TABLE(extras_fields);
 const wire_table wire_file_table = WIRE_TABLE(file_fields);
 
 static bool check_world_box(const tp_map_options *map, wire_error *error) {
@@ -85,33 +101,64 @@ static bool decode_file(wire_import *import, const cJSON *parameters, const cJSO
     return format->read(import, &parts[0]);
 }
 
-static bool decode_json(const wire_import *import, wire_put *put) {
+/* The map's size is known by now. */
+static bool decode_extras(const wire_import *import, const put_extras *given) {
+    if (!given->profiles && !given->portals) {
+        return true;
+    }
+    wire_decoder decoder = {import->request->arena, import->error, false};
+    tp_map_extras *extras = wire_import_extras(import);
+    if (!extras) {
+        return false;
+    }
+    extras->portal_count = given->portal_count;
+    return wire_decode_profiles(&decoder, given->profiles, &extras->profiles,
+                                &extras->profile_count) &&
+           wire_decode_portals(&decoder, given->portals, given->portal_count, import->map->width,
+                               import->map->height, &extras->portals);
+}
+
+static bool decode_tiles(const wire_import *import, const wire_part *form) {
     const uint32_t size = WIRE_BIT(WIDTH) | WIRE_BIT(HEIGHT);
+    const put_body *body = form->target;
     wire_error *error = import->error;
-    put_body body = {0};
-    wire_part parts[] = {WIRE_PART(&wire_put_table, &body),
-                         WIRE_PART(&wire_placement_table, import->map)};
-    const wire_part *form = &parts[0];
-    if (!wire_decode_body(import->request, "a map", parts, WIRE_COUNT(parts), error)) {
-        return false;
-    }
-    if (wire_given(form, COPY_OF)) {
-        put->copy_of = body.copy_of;
-        put->version = body.version;
-        return wire_refuse(form, ~(WIRE_BIT(COPY_OF) | WIRE_BIT(VERSION)), "to a copy", error) &&
-               wire_refuse(&parts[1], UINT32_MAX, "to a copy, which keeps its source's", error);
-    }
-    if (!wire_refuse(form, WIRE_BIT(VERSION), "without copy_of", error)) {
-        return false;
-    }
     if (wire_given(form, ROWS)) {
         return wire_refuse(form, size | WIRE_BIT(SOLID), "beside rows", error) &&
-               wire_decode_rows(import, body.rows, body.row_count, body.legend);
+               wire_decode_rows(import, body->rows, body->row_count, body->legend);
     }
-    import->map->fill = body.solid ? TP_TILE_ROCK : TP_TILE_OPEN;
+    import->map->fill = body->solid ? TP_TILE_ROCK : TP_TILE_OPEN;
     return wire_refuse(form, WIRE_BIT(LEGEND), "without rows", error) &&
            wire_require(form, size, "for a map, unless rows or copy_of is given", error) &&
-           wire_import_size(import, body.width, body.height, "width");
+           wire_import_size(import, body->width, body->height, "width");
+}
+
+bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error *error) {
+    enum { FORM, PLACEMENT, EXTRAS };
+    *put = (wire_put){.options = tp_map_defaults()};
+    put_body body = {0};
+    put_extras extras = {0};
+    wire_part parts[] = {[FORM] = WIRE_PART(&wire_put_table, &body),
+                         [PLACEMENT] = WIRE_PART(&wire_placement_table, &put->options),
+                         [EXTRAS] = WIRE_PART(&wire_extras_table, &extras)};
+    if (!wire_decode_map_body(request, parts, WIRE_COUNT(parts), error)) {
+        return false;
+    }
+    if (!wire_given(&parts[FORM], COPY_OF)) {
+        wire_import import = {.request = request, .map = &put->options, .error = error};
+        return wire_refuse(&parts[FORM], WIRE_BIT(VERSION), "without copy_of", error) &&
+               decode_tiles(&import, &parts[FORM]) && decode_extras(&import, &extras) &&
+               check_world_box(&put->options, error);
+    }
+    const char *kept = "to a copy, which keeps its source's";
+    wire_decoder decoder = {request->arena, error, false};
+    put->copy_of = body.copy_of;
+    put->version = body.version;
+    put->replaces_profiles = wire_given(&parts[EXTRAS], PROFILES);
+    return wire_refuse(&parts[FORM], ~(WIRE_BIT(COPY_OF) | WIRE_BIT(VERSION)), "to a copy",
+                       error) &&
+           wire_refuse(&parts[PLACEMENT], UINT32_MAX, kept, error) &&
+           wire_refuse(&parts[EXTRAS], WIRE_BIT(PORTALS), kept, error) &&
+           wire_decode_profiles(&decoder, extras.profiles, &put->profiles, &put->profile_count);
 }
 
 /* A body that is no JSON at all is most likely a file. */
@@ -126,8 +173,6 @@ static bool suggest_format(const wire_request *request, wire_error *error) {
 }
 
 bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error) {
-    *put = (wire_put){.options = tp_map_defaults()};
-    wire_import import = {.request = request, .map = &put->options, .error = error};
     const cJSON *parameters = wire_split_parameters(request, error);
     if (!parameters) {
         return false;
@@ -142,7 +187,10 @@ bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *err
                                    other->string);
         }
     }
-    bool good = format ? decode_file(&import, parameters, format)
-                       : decode_json(&import, put) || suggest_format(request, error);
-    return good && (put->copy_of || check_world_box(&put->options, error));
+    if (!format) {
+        return wire_decode_put_json(request, put, error) || suggest_format(request, error);
+    }
+    *put = (wire_put){.options = tp_map_defaults()};
+    wire_import import = {.request = request, .map = &put->options, .error = error};
+    return decode_file(&import, parameters, format) && check_world_box(&put->options, error);
 }

@@ -7,10 +7,16 @@
 typedef struct wire_put {
     const char *copy_of;    /* a valid name, or NULL for a map made from `options` */
     int64_t version;        /* of `copy_of`; 0 for the newest */
+    bool replaces_profiles; /* the copy has these in place of its source's */
+    const tp_profile *profiles;
+    uint32_t profile_count;
     tp_map_options options; /* for tp_map_create(), already checked against every limit */
 } wire_put;
 
 /* Its time and memory follow the size of the body. */
 bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error);
+
+/* The same for only a JSON body, which leaves the readers of files out of a build. */
+bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error *error);
 
 #endif

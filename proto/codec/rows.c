@@ -7,14 +7,15 @@
 
 typedef struct entry {
     bool solid, opaque;
-    int32_t cost;
+    int32_t cost, kind;
 } entry;
 
-enum { SOLID, OPAQUE, COST };
+enum { SOLID, OPAQUE, COST, KIND };
 static const wire_field entry_fields[] = {
     [SOLID] = {"solid", WIRE_BOOL_AT(entry, solid), WIRE_DEFAULT(false)},
     [OPAQUE] = {"opaque", WIRE_BOOL_AT(entry, opaque)},
     [COST] = {"cost", WIRE_INT32_AT(entry, cost, 1, TP_LIMIT_COST), WIRE_DEFAULT(1)},
+    [KIND] = {"kind", WIRE_INT32_AT(entry, kind, 0, TP_LIMIT_KIND), WIRE_DEFAULT(0)},
 };
 const wire_table wire_legend_table = WIRE_TABLE(entry_fields);
 
@@ -23,11 +24,13 @@ enum { PAGE_SIZE = 1024, PAGE_COUNT = WIRE_LAST_CODE_POINT / PAGE_SIZE + 1 };
 
 typedef struct page {
     tp_tile tiles[PAGE_SIZE];
+    uint8_t kinds[PAGE_SIZE];
     bool in_legend[PAGE_SIZE];
 } page;
 
 typedef struct legend_pages {
     page *pages[PAGE_COUNT];
+    bool has_kinds;
 } legend_pages;
 
 static page *need_page(legend_pages *legend, uint32_t code_point, wire_arena *arena) {
@@ -36,6 +39,7 @@ static page *need_page(legend_pages *legend, uint32_t code_point, wire_arena *ar
         *slot = wire_arena_allocate(arena, sizeof(page));
         for (uint32_t i = 0; *slot && i < PAGE_SIZE; i++) {
             (*slot)->tiles[i] = code_point < PAGE_SIZE ? wire_plain_tile(i) : WIRE_NO_TILE;
+            (*slot)->kinds[i] = 0;
             (*slot)->in_legend[i] = false;
         }
     }
@@ -69,6 +73,8 @@ static bool add_entry(const wire_decoder *decoder, legend_pages *legend, const c
     }
     bool opaque = wire_given(&part, OPAQUE) ? tile.opaque : tile.solid;
     found->tiles[code_point % PAGE_SIZE] = TP_TILE(tile.solid, opaque, tile.cost);
+    found->kinds[code_point % PAGE_SIZE] = (uint8_t)tile.kind;
+    legend->has_kinds |= tile.kind != 0;
     return true;
 }
 
@@ -94,20 +100,24 @@ static bool check_width(const cJSON *row, size_t width, wire_error *error) {
                            length, width);
 }
 
-static bool read_row(const legend_pages *legend, const char *text, tp_tile *tiles,
+/* `kinds` may be NULL. */
+static bool read_row(const legend_pages *legend, const char *text, tp_tile *tiles, uint8_t *kinds,
                      wire_error *error) {
     size_t length = strlen(text);
     for (size_t at = 0, x = 0; at < length; x++) {
         uint32_t code_point = (unsigned char)text[at];
         size_t size = code_point < 0x80 ? 1 : wire_read_utf8(text + at, length - at, &code_point);
         const page *found = size ? legend->pages[code_point / PAGE_SIZE] : NULL;
-        tiles[x] = found ? found->tiles[code_point % PAGE_SIZE] : WIRE_NO_TILE;
-        if (tiles[x] == WIRE_NO_TILE) {
+        if (!found || found->tiles[code_point % PAGE_SIZE] == WIRE_NO_TILE) {
             return wire_fail_field(error, "",
                                    "\"%.*s\" (U+%04" PRIX32
                                    ") at x = %zu is not a tile; use . # or "
                                    "1 to 9, or add it to legend",
                                    (int)size, text + at, code_point, x);
+        }
+        tiles[x] = found->tiles[code_point % PAGE_SIZE];
+        if (kinds) {
+            kinds[x] = found->kinds[code_point % PAGE_SIZE];
         }
         at += size;
     }
@@ -118,7 +128,7 @@ bool wire_decode_rows(const wire_import *import, const cJSON *rows, uint32_t hei
                       const cJSON *legend) {
     wire_error *error = import->error;
     wire_decoder decoder = {import->request->arena, error, false};
-    legend_pages known = {{NULL}};
+    legend_pages known = {0};
     if (!need_page(&known, 0, decoder.arena)) {
         return wire_fail_memory(error);
     }
@@ -139,11 +149,16 @@ bool wire_decode_rows(const wire_import *import, const cJSON *rows, uint32_t hei
         return false;
     }
     tp_tile *tiles = wire_import_tiles(import);
+    uint8_t *kinds = known.has_kinds ? wire_import_kinds(import) : NULL;
+    if (!tiles || (known.has_kinds && !kinds)) {
+        return false;
+    }
     y = 0;
-    for (const cJSON *row = rows; tiles && row; row = row->next, y++) {
-        if (!read_row(&known, row->valuestring, tiles + y * width, error)) {
+    for (const cJSON *row = rows; row; row = row->next, y++) {
+        if (!read_row(&known, row->valuestring, tiles + y * width, kinds ? kinds + y * width : NULL,
+                      error)) {
             return wire_fail_within(error, "rows[%zu]", y);
         }
     }
-    return tiles != NULL;
+    return true;
 }

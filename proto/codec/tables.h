@@ -11,14 +11,19 @@ extern const wire_table wire_batch_table;      /* a batch */
 extern const wire_table wire_batch_item_table; /* a query in a batch */
 extern const wire_table wire_observer_table;   /* one of `observers` */
 
-extern const wire_table wire_shape_table;     /* every edit */
+extern const wire_table wire_shape_table;     /* a carve, a fill or a paint */
 extern const wire_table wire_paint_table;     /* a paint */
+extern const wire_table wire_ends_table;      /* a connect or a disconnect */
+extern const wire_table wire_connect_table;   /* a connect */
 extern const wire_table wire_condition_table; /* a lone edit, or /edits */
 extern const wire_table wire_edits_table;     /* /edits */
 extern const wire_table wire_edit_item_table; /* an edit in /edits */
 
 extern const wire_table wire_put_table;       /* a PUT body */
 extern const wire_table wire_legend_table;    /* an entry of `legend` */
+extern const wire_table wire_extras_table;    /* a PUT body's `profiles` and `portals` */
+extern const wire_table wire_profile_table;   /* one of `profiles` */
+extern const wire_table wire_portal_table;    /* one of `portals` */
 extern const wire_table wire_file_table;      /* the URL of a PUT with a file */
 extern const wire_table wire_placement_table; /* both of those PUTs */
 

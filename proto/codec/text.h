@@ -33,7 +33,7 @@ void wire_nearest_offer(wire_nearest *nearest, const char *word);
 
 /* A list of words for a message. What does not fit is cut. */
 typedef struct wire_words {
-    char text[320];
+    char text[TP_LIMIT_PROFILES * (TP_LIMIT_PROFILE_NAME + 2)];
 } wire_words;
 
 void wire_words_add(wire_words *words, const char *word);

@@ -7,8 +7,6 @@
 
 _Static_assert(sizeof(tp_space) == sizeof(int32_t), "a choice is stored as an int32_t");
 
-const char *const wire_space_names[] = {"tiles", "world", NULL};
-
 static void put(void *target, size_t offset, const void *value, size_t size) {
     memcpy((char *)target + offset, value, size);
 }
@@ -220,11 +218,10 @@ static bool decode_count(const wire_decoder *decoder, const wire_field *field, c
         return fail_value(decoder, field->name, wanted, list);
     }
     *count = (uint32_t)cJSON_GetArraySize(list);
-    if (*count > field->max_count && field->count_is_limit) {
+    if (*count > field->max_count && field->over_limit) {
         return wire_fail_limit(decoder->error, field->name, field->max_count,
-                               "%s has %" PRIu32 " entries, over the limit of %" PRIu32
-                               "; split it into several requests",
-                               field->name, *count, field->max_count);
+                               "%s has %" PRIu32 " entries, over the limit of %" PRIu32 "; %s",
+                               field->name, *count, field->max_count, field->over_limit);
     }
     if (*count < field->min_count || *count > field->max_count) {
         return wire_fail_field(decoder->error, field->name,
@@ -329,32 +326,4 @@ bool wire_decode_value(const wire_decoder *decoder, const wire_field *field, con
     }
     put_pointer(field, target, value->child);
     return cJSON_IsObject(value) || fail_value(decoder, field->name, "an object", value);
-}
-
-bool wire_check_tile_range(const wire_part *part, uint32_t row, wire_error *error) {
-    const wire_field *field = &part->table->fields[row];
-    const char *numbers = (const char *)part->target + field->offset;
-    size_t count = field->type == WIRE_INT32 ? 1 : tuple_size(field);
-    if (!wire_given(part, row)) {
-        return true;
-    }
-    if (field->type == WIRE_POINTS) {
-        uint32_t points = 0;
-        memcpy(&points, (const char *)part->target + field->count_offset, sizeof points);
-        memcpy((void *)&numbers, (const char *)part->target + field->offset, sizeof numbers);
-        count *= points;
-    }
-    for (size_t i = 0; i < count; i++) {
-        int32_t number = 0;
-        memcpy(&number, numbers + i * sizeof number, sizeof number);
-        if (number < -TP_LIMIT_TILE_COORDINATE || number > TP_LIMIT_TILE_COORDINATE) {
-            wire_quote item = item_name(field, (uint32_t)(i / 2));
-            const char *name = field->type == WIRE_POINTS ? item.text : field->name;
-            return wire_fail_field(error, name,
-                                   "%s must be within %d tiles of 0; got %" PRId32
-                                   ". For world coordinates, set space to \"world\"",
-                                   name, TP_LIMIT_TILE_COORDINATE, number);
-        }
-    }
-    return true;
 }

@@ -63,3 +63,26 @@ tp_tile *wire_import_tiles(const wire_import *import) {
     import->map->tiles = tiles;
     return tiles;
 }
+
+tp_map_extras *wire_import_extras(const wire_import *import) {
+    tp_map_extras *extras = wire_arena_allocate(import->request->arena, sizeof *extras);
+    if (!extras) {
+        wire_fail_memory(import->error);
+        return NULL;
+    }
+    *extras = import->map->extras ? *import->map->extras : (tp_map_extras){0};
+    import->map->extras = extras;
+    return extras;
+}
+
+uint8_t *wire_import_kinds(const wire_import *import) {
+    size_t count = (size_t)import->map->width * (size_t)import->map->height;
+    uint8_t *kinds = wire_arena_allocate(import->request->arena, count);
+    tp_map_extras *extras = wire_import_extras(import);
+    if (!kinds || !extras) {
+        wire_fail_memory(import->error);
+        return NULL;
+    }
+    extras->kinds = kinds;
+    return kinds;
+}

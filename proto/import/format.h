@@ -36,6 +36,13 @@ bool wire_import_size(const wire_import *import, int64_t width, int64_t height, 
 /* After that: the map's tiles, for the reader to fill. NULL with the error filled. */
 tp_tile *wire_import_tiles(const wire_import *import);
 
+/* The map's kinds, profiles and portals so far, to add to before the next call. NULL with the error
+ * filled. */
+tp_map_extras *wire_import_extras(const wire_import *import);
+
+/* Like wire_import_tiles(), for the tiles' kinds. */
+uint8_t *wire_import_kinds(const wire_import *import);
+
 /* Fails unless exactly one of a format's two parameters was given. `how` ends the message. */
 bool wire_import_either(const wire_import *import, const wire_part *parameters, const char *how);
 

@@ -7,6 +7,9 @@ static int64_t smaller(int64_t a, int64_t b) {
 
 /* Roughly how many blocks an edit makes the library index again. */
 static int64_t blocks_touched(const tp_edit *edit, const tp_map_facts *facts) {
+    if (edit->op == TP_EDIT_CONNECT || edit->op == TP_EDIT_DISCONNECT) {
+        return 1;
+    }
     int64_t unit = edit->space == TP_SPACE_WORLD ? facts->tile_size : 1;
     if (edit->shape == TP_SHAPE_TILES) {
         int64_t side = unit * TP_BLOCK_SIDE;
@@ -24,7 +27,7 @@ static int64_t blocks_touched(const tp_edit *edit, const tp_map_facts *facts) {
                            smaller(height / unit + 1, facts->height));
 }
 
-static bool is_small(const wire_edits *edits, const tp_map *map) {
+static bool fits_blocks(const wire_edits *edits, const tp_map *map, int64_t most) {
     if (edits->listed_tiles > HURRIED_BODY_BYTES || wire_edits_area(edits, map) > HURRIED_TILES) {
         return false;
     }
@@ -33,7 +36,14 @@ static bool is_small(const wire_edits *edits, const tp_map *map) {
     for (uint32_t i = 0; i < edits->count; i++) {
         blocks += blocks_touched(&edits->items[i], facts);
     }
-    return smaller(blocks, blocks_covering(facts->width, facts->height)) <= HURRIED_BLOCKS;
+    return smaller(blocks, blocks_covering(facts->width, facts->height)) <= most;
+}
+
+/* Each profile has indexes of its own, which an edit keeps current. */
+static bool is_quick(const wire_edits *edits, const tp_map *map) {
+    uint32_t profiles = 0;
+    (void)tp_map_profiles(map, &profiles);
+    return fits_blocks(edits, map, HURRIED_BLOCKS / (1 + profiles));
 }
 
 static api_outcome commit_edits(api_call *call, api_thread *thread, tp_map *edited, bool small) {
@@ -61,8 +71,8 @@ static api_outcome apply_edits(api_call *call, api_thread *thread) {
     if (!wire_check_edits(edits, current->map, current->number, &call->error)) {
         return refuse_write(call, thread);
     }
-    bool small = is_small(edits, current->map);
-    if (thread->hurried && !small) {
+    bool small = fits_blocks(edits, current->map, HURRIED_BLOCKS);
+    if (thread->hurried && !(small && is_quick(edits, current->map))) {
         return API_NEEDS_TIME;
     }
     tp_map *edited = NULL;

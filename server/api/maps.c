@@ -9,6 +9,34 @@ static api_outcome commit_map(api_call *call, api_thread *thread, tp_map *map) {
     return end_write(call, thread, &change, current ? 200 : 201);
 }
 
+/* Each profile has indexes of its own. */
+static bool needs_time(const api_thread *thread, int32_t width, int32_t height, uint32_t profiles) {
+    return thread->hurried && blocks_covering(width, height) * (1 + profiles) > HURRIED_BLOCKS;
+}
+
+/* Ends the write with a map that the library has just made, or failed to. */
+static api_outcome commit_made(api_call *call, api_thread *thread, tp_error failure, tp_map *map) {
+    if (failure != TP_OK) {
+        wire_fail_library(&call->error, failure);
+        return refuse(call, thread);
+    }
+    api_outcome outcome = commit_map(call, thread, map);
+    tp_map_release(map);
+    return outcome;
+}
+
+static api_outcome copy_with_profiles(api_call *call, api_thread *thread) {
+    const wire_put *put = &call->decoded.put;
+    const tp_map_facts *facts = tp_map_describe(call->snapshot->map);
+    if (needs_time(thread, facts->width, facts->height, put->profile_count)) {
+        return API_NEEDS_TIME;
+    }
+    tp_map *map = NULL;
+    tp_error failure =
+        tp_map_with_profiles(call->snapshot->map, put->profiles, put->profile_count, &map);
+    return commit_made(call, thread, failure, map);
+}
+
 static api_outcome copy_map(api_call *call, api_thread *thread) {
     const wire_put *put = &call->decoded.put;
     /* A copy of itself follows the writes ahead of it, which readers may not see yet. */
@@ -25,7 +53,8 @@ static api_outcome copy_map(api_call *call, api_thread *thread) {
     if (!call->snapshot && !take_snapshot(call, thread, put->copy_of, put->version)) {
         return refuse(call, thread);
     }
-    return commit_map(call, thread, call->snapshot->map);
+    return put->replaces_profiles ? go_on(call, thread, copy_with_profiles)
+                                  : commit_map(call, thread, call->snapshot->map);
 }
 
 static api_outcome make_map(api_call *call, api_thread *thread) {
@@ -38,19 +67,13 @@ static api_outcome make_map(api_call *call, api_thread *thread) {
     if (put->copy_of) {
         return copy_map(call, thread);
     }
-    if (thread->hurried &&
-        blocks_covering(put->options.width, put->options.height) > HURRIED_BLOCKS) {
+    uint32_t profiles = put->options.extras ? put->options.extras->profile_count : 0;
+    if (needs_time(thread, put->options.width, put->options.height, profiles)) {
         return API_NEEDS_TIME;
     }
     tp_map *map = NULL;
     tp_error failure = tp_map_create(&put->options, &thread->service->map_allocator, &map);
-    if (failure != TP_OK) {
-        wire_fail_library(&call->error, failure);
-        return refuse(call, thread);
-    }
-    api_outcome outcome = commit_map(call, thread, map);
-    tp_map_release(map);
-    return outcome;
+    return commit_made(call, thread, failure, map);
 }
 
 api_outcome put_map(api_call *call, api_thread *thread) {

@@ -56,7 +56,7 @@ static void a_reset_arena_serves_the_same_request_without_allocating(void **stat
     for (int round = 0; round < 3; round++) {
         wire_arena_reset(&session.arena, 1 << 20);
         calls = session.counts.calls;
-        assert_non_null(wire_parse_body(&request, &session.error));
+        assert_non_null(wire_parse_body(&request, WIRE_LIMIT_JSON_VALUES, &session.error));
     }
     assert_int_equal(session.counts.calls, calls);
 }
@@ -94,7 +94,7 @@ static void damaged_requests_get_a_valid_reply(void **state) {
         assert_null(strstr(session.error.message, "could not be carried out"));
         wire_request reply = {.body = {session.reply.data, session.reply.length},
                               .arena = &session.arena};
-        if (!wire_parse_body(&reply, &session.error)) {
+        if (!wire_parse_body(&reply, WIRE_LIMIT_JSON_VALUES, &session.error)) {
             fail_msg("%s", session_reply());
         }
     }

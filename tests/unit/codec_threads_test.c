@@ -27,7 +27,8 @@ static void *parse_bad_bodies(void *argument) {
     wire_request request = {.body = {body, strlen(body)}, .arena = &arena};
     for (int round = 0; round < ROUNDS; round++) {
         wire_error error;
-        self->right_answers += !wire_parse_body(&request, &error) && strstr(error.message, place);
+        self->right_answers += !wire_parse_body(&request, WIRE_LIMIT_JSON_VALUES, &error) &&
+                               strstr(error.message, place);
         wire_arena_free(&arena);
     }
     return NULL;

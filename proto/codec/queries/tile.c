@@ -1,15 +1,14 @@
 #include "proto/codec/queries/type.h"
+#include "proto/codec/space.h"
 
 typedef struct options {
     tp_point at;
     tp_space space;
 } options;
 
-enum { AT };
-
 static const wire_field fields[] = {
-    [AT] = {"at", WIRE_WORLD_AT(WIRE_POINT, options, at), WIRE_REQUIRED},
-    {"space", WIRE_CHOICE_AT(options, space, wire_space_names, 0), WIRE_DEFAULT(TP_SPACE_TILES)},
+    {"at", WIRE_PLACE_AT(WIRE_POINT, options, at), WIRE_REQUIRED},
+    WIRE_SPACE_FIELD(options, space),
 };
 
 static void start(void *target) {
@@ -18,7 +17,7 @@ static void start(void *target) {
 
 static bool check(const wire_decoder *decoder, const wire_part *part) {
     const options *tile = part->target;
-    return tile->space == TP_SPACE_WORLD || wire_check_tile_range(part, AT, decoder->error);
+    return tile->space == TP_SPACE_WORLD || wire_check_tile_range(part, decoder->error);
 }
 
 static tp_error answer(void *target, const wire_run *run) {
@@ -38,6 +37,8 @@ static tp_error answer(void *target, const wire_run *run) {
     wire_write_bool(out, result.opaque);
     WIRE_KEY(out, "cost");
     wire_write_integer(out, result.cost);
+    WIRE_KEY(out, "kind");
+    wire_write_integer(out, result.kind);
     WIRE_KEY(out, "center");
     wire_write_integers(out, (int64_t[]){result.center_x, result.center_y}, 2);
     WIRE_KEY(out, "bounds");

@@ -6,9 +6,8 @@
 
 #include "proto/codec/edit.h"
 #include "proto/codec/maps.h"
+#include "proto/codec/put.h"
 #include "proto/codec/query.h"
-#include "proto/codec/rows.h"
-#include "proto/codec/tables.h"
 #include "proto/js/wasm/boundary.h"
 
 enum { KEPT_BYTES = 1 << 20 };
@@ -128,29 +127,14 @@ static bool check_body_size(void) {
 
 /* ---- Routes ---- */
 
-typedef struct tiles_body {
-    const cJSON *rows, *legend;
-    uint32_t row_count;
-} tiles_body;
-
-static const wire_field tiles_fields[] = {
-    {"rows", WIRE_AT(WIRE_TEXTS, tiles_body, rows),
-     WIRE_COUNT_AT(tiles_body, row_count, 1, TP_LIMIT_SIDE), WIRE_REQUIRED},
-    {"legend", WIRE_AT(WIRE_DICTIONARY, tiles_body, legend)},
-};
-static const wire_table tiles_table = WIRE_TABLE(tiles_fields);
-
 /* Replaces the map by one that /tiles exported, and replies with its facts. */
 EXPORT("load") int local_load(double version) {
-    tiles_body body = {0};
-    tp_map_options options = tp_map_defaults();
-    wire_import import = {.request = &request, .map = &options, .error = &error};
-    wire_part parts[] = {WIRE_PART(&tiles_table, &body),
-                         WIRE_PART(&wire_placement_table, &options)};
+    wire_put put;
     tp_map *map = NULL;
-    bool good = wire_decode_body(&request, "a local map", parts, WIRE_COUNT(parts), &error) &&
-                wire_decode_rows(&import, body.rows, body.row_count, body.legend) &&
-                check_library(tp_map_create(&options, NULL, &map));
+    bool good = wire_decode_put_json(&request, &put, &error) &&
+                (!put.copy_of || wire_fail_field(&error, "copy_of",
+                                                 "a local map has no other to copy; give rows")) &&
+                check_library(tp_map_create(&put.options, NULL, &map));
     if (good) {
         start_versions(map, (int64_t)version);
         wire_write_facts(&reply, "", map, versions.newest);
