@@ -13,14 +13,21 @@ static bool same_name(const char *a, const char *b) {
     return *a == *b;
 }
 
+const wire_field *wire_find_row(const wire_table *table, const char *name) {
+    for (uint32_t row = 0; row < table->count; row++) {
+        if (same_name(table->fields[row].name, name)) {
+            return &table->fields[row];
+        }
+    }
+    return NULL;
+}
+
 static wire_part *find_field(wire_part *parts, size_t part_count, const char *name, uint32_t *row) {
     for (size_t i = 0; i < part_count; i++) {
-        const wire_table *table = parts[i].table;
-        for (uint32_t at = 0; at < table->count; at++) {
-            if (same_name(table->fields[at].name, name)) {
-                *row = at;
-                return &parts[i];
-            }
+        const wire_field *field = wire_find_row(parts[i].table, name);
+        if (field) {
+            *row = (uint32_t)(field - parts[i].table->fields);
+            return &parts[i];
         }
     }
     return NULL;

@@ -60,9 +60,8 @@ typedef struct wire_field {
 #define WIRE_PLACE_AT(kind, T, member) WIRE_WORLD_AT(kind, T, member), .follows_space = true
 #define WIRE_COUNT_AT(T, count, low, high)                                                         \
     .count_offset = offsetof(T, count), .min_count = (low), .max_count = (high)
-#define WIRE_TILES_AT(T, member, count, low, high)                                                 \
-    WIRE_COORDINATES_AT(WIRE_POINTS, T, member, TP_LIMIT_TILE_COORDINATE),                         \
-        WIRE_COUNT_AT(T, count, low, high)
+#define WIRE_PLACES_AT(T, member, count, low, high)                                                \
+    WIRE_PLACE_AT(WIRE_POINTS, T, member), WIRE_COUNT_AT(T, count, low, high)
 
 /* A wire_part has one bit for each field of its table. */
 enum { WIRE_LIMIT_FIELDS = 32 };
@@ -95,9 +94,20 @@ typedef struct wire_part {
 #define WIRE_PART(table_, target_) ((wire_part){.table = (table_), .target = (target_)})
 #define WIRE_BIT(row) (UINT32_C(1) << (row))
 
+/* For checking a struct that was decoded earlier, as if each of its fields had been given. */
+#define WIRE_WHOLE_PART(table_, target_)                                                           \
+    ((wire_part){(table_), (target_), .given = UINT32_MAX >> (WIRE_LIMIT_FIELDS - (table_)->count)})
+
 static inline bool wire_given(const wire_part *part, uint32_t row) {
     return (part->given & WIRE_BIT(row)) != 0;
 }
+
+static inline bool wire_field_given(const wire_part *part, const wire_field *field) {
+    return wire_given(part, (uint32_t)(field - part->table->fields));
+}
+
+/* The table's field of that name, or NULL. */
+const wire_field *wire_find_row(const wire_table *table, const char *name);
 
 typedef struct wire_decoder {
     wire_arena *arena;

@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-#include "proto/codec/queries/type.h"
+#include "proto/codec/decoded.h"
+#include "proto/codec/edit.h"
 #include "proto/codec/tables.h"
 #include "proto/codec/text.h"
 
@@ -28,22 +29,6 @@ const char *wire_query_name(const wire_query_type *type) {
     return type->name;
 }
 
-/* ---- Decoding ---- */
-
-typedef struct wire_query {
-    const wire_query_type *type;
-    void *options;
-    int64_t max_steps;
-    const char *name;
-} wire_query;
-
-typedef struct batch {
-    const cJSON *first;
-    uint32_t count;
-    const tp_point *blocked;
-    uint32_t blocked_count;
-} batch;
-
 static const wire_field budget_fields[] = {
     {"max_steps", WIRE_INT64_AT(wire_query, max_steps, 1), WIRE_DEFAULT(TP_MAX_STEPS)},
 };
@@ -52,9 +37,10 @@ static const wire_field snapshot_fields[] = {
     {"if_hash", WIRE_AT(WIRE_HASH, wire_queries, if_hash)},
 };
 static const wire_field batch_fields[] = {
-    {"queries", WIRE_AT(WIRE_OBJECTS, batch, first),
-     WIRE_COUNT_AT(batch, count, 1, WIRE_LIMIT_BATCH), WIRE_REQUIRED},
-    WIRE_BLOCKED_FIELD(batch, blocked, blocked_count),
+    {"queries", WIRE_AT(WIRE_OBJECTS, wire_batch, first),
+     WIRE_COUNT_AT(wire_batch, count, 0, WIRE_LIMIT_BATCH), WIRE_REQUIRED},
+    WIRE_BLOCKED_FIELD(wire_batch, blocked, blocked_count),
+    WIRE_AVOID_FIELD(wire_batch, avoid),
 };
 static const wire_field batch_item_fields[] = {
     {"query", WIRE_AT(WIRE_TEXT, wire_query, name), WIRE_REQUIRED},
@@ -66,25 +52,59 @@ const wire_table wire_batch_table = WIRE_TABLE(batch_fields);
 const wire_table wire_batch_item_table = WIRE_TABLE(batch_item_fields);
 
 /* The parts of a query's object. Only a query in a batch has the last. */
-enum { OWN, BUDGET, SNAPSHOT, NAME, LONE_PARTS = NAME, ITEM_PARTS };
+enum { OWN, BUDGET, CONTEXT, SNAPSHOT, NAME, LONE_PARTS = NAME, ITEM_PARTS };
 
 static bool start_query(const wire_decoder *decoder, const wire_query_type *type, wire_query *query,
                         wire_queries *queries, wire_part parts[ITEM_PARTS]) {
-    *query = (wire_query){type, .options = wire_arena_allocate(decoder->arena, type->options_size)};
-    parts[OWN] = WIRE_PART(&type->table, query->options);
+    static const wire_table no_fields = {0};
+    void *options = wire_arena_allocate(decoder->arena, type->options_size);
+    *query = (wire_query){.type = type};
+    parts[OWN] = WIRE_PART(&type->table, options);
     parts[BUDGET] = WIRE_PART(&wire_budget_table, query);
+    parts[CONTEXT] = WIRE_PART(type->context ? type->context : &no_fields, &query->context);
     parts[SNAPSHOT] = WIRE_PART(&wire_snapshot_table, queries);
     parts[NAME] = WIRE_PART(&wire_batch_item_table, query);
-    if (!query->options) {
+    if (!options) {
         return wire_fail_memory(decoder->error);
     }
-    type->start(query->options);
+    type->start(options);
     return true;
 }
 
-static bool check_query(const wire_decoder *decoder, wire_limits limits, const wire_query *query,
-                        const wire_part *own) {
-    if (query->type->check && !query->type->check(decoder, own)) {
+static void use_avoid(wire_context *context, const wire_avoid *avoid) {
+    context->movement.avoid = avoid->areas;
+    context->movement.avoid_count = avoid->count;
+}
+
+static bool check_context(const wire_decoder *decoder, const wire_part parts[ITEM_PARTS]) {
+    wire_context *context = parts[CONTEXT].target;
+    bool in_tiles = context->space == TP_SPACE_TILES;
+    if (in_tiles && !wire_check_tile_range(&parts[OWN], decoder->error)) {
+        return false;
+    }
+    context->takes_avoid = wire_has_avoid(parts[CONTEXT].table);
+    context->avoid_given =
+        context->takes_avoid && wire_given(&parts[CONTEXT], parts[CONTEXT].table->count - 1);
+    if (context->movement.profile) {
+        const wire_field *size = wire_find_row(parts[OWN].table, "size");
+        context->movement.keep_size = size && wire_field_given(&parts[OWN], size);
+    }
+    if (context->avoid_given) {
+        if (!wire_decode_avoid(decoder, &context->avoid) ||
+            (in_tiles && !wire_check_avoid_range(&context->avoid, decoder->error))) {
+            return false;
+        }
+        use_avoid(context, &context->avoid);
+    }
+    return true;
+}
+
+static bool check_query(const wire_decoder *decoder, wire_limits limits, wire_query *query,
+                        const wire_part parts[ITEM_PARTS]) {
+    const wire_query_type *type = query->type;
+    query->own = parts[OWN];
+    if ((type->context && !check_context(decoder, parts)) ||
+        (type->check && !type->check(decoder, &parts[OWN], &query->context))) {
         return false;
     }
     return query->max_steps <= limits.max_steps ||
@@ -102,7 +122,7 @@ static bool check_request_steps(wire_limits limits, const wire_queries *queries,
         sum += queries->items[i].max_steps;
     }
     return sum <= limits.max_request_steps ||
-           wire_fail_limit(error, queries->is_batch ? "queries" : "max_steps",
+           wire_fail_limit(error, queries->batch ? "queries" : "max_steps",
                            limits.max_request_steps,
                            "the budgets of this request sum to %" PRId64
                            " steps, over this server's limit of %" PRId64
@@ -123,7 +143,7 @@ static bool decode_lone(const wire_request *request, const wire_query_type *type
     return start_query(&decoder, type, query, queries, parts) &&
            (from_url ? wire_decode_parameters(request, type->name, parts, LONE_PARTS, error)
                      : wire_decode_body(request, type->name, parts, LONE_PARTS, error)) &&
-           check_query(&decoder, request->limits, query, &parts[OWN]) &&
+           check_query(&decoder, request->limits, query, parts) &&
            check_request_steps(request->limits, queries, error);
 }
 
@@ -147,24 +167,51 @@ static const wire_query_type *type_of_item(const cJSON *item, wire_error *error)
         }
         names[i] = types[i]->name;
     }
+    if (wire_is_edit_name(typed) || (!name && cJSON_GetObjectItemCaseSensitive(item, "op"))) {
+        wire_fail_field(error, "query",
+                        "a batch holds only queries, and this is an edit; POST it to "
+                        "/v1/maps/{name}/edits, as {\"edits\": [{\"op\": ...}]}");
+        return NULL;
+    }
     wire_fail_choice(error, "query", names, name);
     return NULL;
 }
 
-/* Gives the batch's `blocked` to a query that takes one and left it out. */
-static void share_blocked(const batch *shared, const wire_part *own) {
-    for (uint32_t row = 0; row < own->table->count; row++) {
-        const wire_field *field = &own->table->fields[row];
-        if (field->type == WIRE_POINTS && !wire_given(own, row) &&
-            !strcmp(field->name, "blocked")) {
-            *(const tp_point **)((char *)own->target + field->offset) = shared->blocked;
-            *(uint32_t *)((char *)own->target + field->count_offset) = shared->blocked_count;
-        }
+/* Gives the batch's `blocked` and `avoid` to a query that takes one and left it out. */
+static void share(wire_batch *batch, wire_query *query) {
+    wire_context *context = &query->context;
+    if (batch->avoid.count > 0 && context->takes_avoid && !context->avoid_given) {
+        use_avoid(context, &batch->avoid);
+        batch->avoid_serves[context->space] = true;
+    }
+    const wire_field *field =
+        batch->blocked_count > 0 ? wire_find_row(query->own.table, "blocked") : NULL;
+    if (field && !wire_field_given(&query->own, field)) {
+        *(const tp_point **)((char *)query->own.target + field->offset) = batch->blocked;
+        *(uint32_t *)((char *)query->own.target + field->count_offset) = batch->blocked_count;
+        batch->blocked_serves[context->space] = true;
     }
 }
 
-static bool decode_item(const wire_request *request, const cJSON *item, const batch *shared,
-                        wire_query *query, wire_error *error) {
+/* A list is in tiles unless it serves only queries in world space. */
+static bool is_in_tiles(const bool serves[TP_SPACE_WORLD + 1], bool any_in_world) {
+    return serves[TP_SPACE_TILES] || !any_in_world;
+}
+
+static bool check_shared(const wire_queries *queries, wire_error *error) {
+    const wire_batch *batch = queries->batch;
+    bool any_in_world = false;
+    for (uint32_t i = 0; i < queries->count; i++) {
+        any_in_world |= queries->items[i].context.space == TP_SPACE_WORLD;
+    }
+    return (!is_in_tiles(batch->blocked_serves, any_in_world) ||
+            wire_check_tile_range(&batch->own, error)) &&
+           (!is_in_tiles(batch->avoid_serves, any_in_world) ||
+            wire_check_avoid_range(&batch->avoid, error));
+}
+
+static bool decode_item(const wire_request *request, const cJSON *item, wire_query *query,
+                        wire_error *error) {
     wire_decoder decoder = {request->arena, error, false};
     const wire_query_type *type = type_of_item(item, error);
     wire_queries misplaced;
@@ -175,95 +222,34 @@ static bool decode_item(const wire_request *request, const cJSON *item, const ba
                      "to one query of a batch, as it stands beside queries", error)) {
         return false;
     }
-    if (shared->blocked_count > 0) {
-        share_blocked(shared, &parts[OWN]);
-    }
-    return check_query(&decoder, request->limits, query, &parts[OWN]);
+    return check_query(&decoder, request->limits, query, parts);
 }
 
 bool wire_decode_batch(const wire_request *request, wire_queries *queries, wire_error *error) {
-    batch body = {0};
-    *queries = (wire_queries){.is_batch = true};
-    wire_part parts[] = {WIRE_PART(&wire_batch_table, &body),
+    wire_batch *batch = wire_arena_allocate(request->arena, sizeof *batch);
+    if (!batch) {
+        return wire_fail_memory(error);
+    }
+    *batch = (wire_batch){0};
+    *queries = (wire_queries){.batch = batch};
+    wire_decoder decoder = {request->arena, error, false};
+    wire_part parts[] = {WIRE_PART(&wire_batch_table, batch),
                          WIRE_PART(&wire_snapshot_table, queries)};
-    if (!wire_decode_body(request, "batch", parts, WIRE_COUNT(parts), error)) {
+    if (!wire_decode_body(request, "batch", parts, WIRE_COUNT(parts), error) ||
+        !wire_decode_avoid(&decoder, &batch->avoid)) {
         return false;
     }
-    queries->items = wire_arena_allocate(request->arena, body.count * sizeof(wire_query));
+    batch->own = parts[0];
+    queries->items = wire_arena_allocate(request->arena, batch->count * sizeof(wire_query));
     if (!queries->items) {
         return wire_fail_memory(error);
     }
-    for (const cJSON *item = body.first; item; item = item->next, queries->count++) {
-        if (!decode_item(request, item, &body, &queries->items[queries->count], error)) {
+    for (const cJSON *item = batch->first; item; item = item->next, queries->count++) {
+        wire_query *query = &queries->items[queries->count];
+        if (!decode_item(request, item, query, error)) {
             return wire_fail_within(error, "queries[%" PRIu32 "]", queries->count);
         }
+        share(batch, query);
     }
-    return check_request_steps(request->limits, queries, error);
-}
-
-/* ---- Running ---- */
-
-/* Appends the next query's share of the reply: its result, and whatever of the batch precedes it.
- */
-static tp_error answer_next(const wire_queries *queries, int64_t version, wire_run *run) {
-    const wire_query *query = &queries->items[queries->answered];
-    wire_buffer *out = run->out;
-    if (queries->answered > 0) {
-        WIRE_WRITE(out, ",");
-    } else if (queries->is_batch) {
-        WIRE_WRITE(out, "{");
-        wire_write_version(out, version, tp_map_describe(run->map)->hash);
-        WIRE_WRITE(out, ",\"results\":[");
-    }
-    WIRE_WRITE(out, "{");
-    run->max_steps = (int32_t)query->max_steps;
-    tp_error error = query->type->answer(query->options, run);
-    if (!queries->is_batch) {
-        WIRE_WRITE(out, ",");
-        wire_write_version(out, version, tp_map_describe(run->map)->hash);
-    }
-    WIRE_WRITE(out, "}");
-    if (queries->is_batch && queries->answered + 1 == queries->count) {
-        WIRE_WRITE(out, "]}");
-    }
-    return error;
-}
-
-static bool check_reply(const wire_run *run, tp_error cause, wire_error *error) {
-    if (cause != TP_OK) {
-        return wire_fail_library(error, cause);
-    }
-    if (run->out->length > run->reply_end) {
-        return wire_fail_limit(error, "", WIRE_LIMIT_REPLY_BYTES,
-                               "the reply would be over %d bytes; lower max_steps, leave out trace "
-                               "or lists, or split the batch",
-                               WIRE_LIMIT_REPLY_BYTES);
-    }
-    return !run->out->failed || wire_fail_memory(error);
-}
-
-wire_outcome wire_run_queries(wire_queries *queries, const tp_map *map, int64_t version,
-                              tp_scratch *scratch, wire_buffer *out, wire_error *error) {
-    size_t reply_start = out->length - queries->reply_length;
-    uint32_t listable = queries->most_listed;
-    wire_run run = {map, scratch, .out = out, .reply_end = reply_start + WIRE_LIMIT_REPLY_BYTES,
-                    .listable = listable ? &listable : NULL};
-    if (!check_reply(&run, TP_OK, error) ||
-        !wire_check_hash(queries->if_hash, map, version, error)) {
-        out->length = reply_start; /* a failure from before this call stays the caller's to see */
-        return WIRE_REFUSED;
-    }
-    for (; queries->answered < queries->count; queries->answered++) {
-        tp_error cause = answer_next(queries, version, &run);
-        if (cause == TP_ERROR_WORK_LIMIT) {
-            wire_buffer_truncate(out, reply_start + queries->reply_length);
-            return WIRE_WORK_LIMIT;
-        }
-        if (!check_reply(&run, cause, error)) {
-            wire_buffer_truncate(out, reply_start);
-            return WIRE_REFUSED;
-        }
-        queries->reply_length = out->length - reply_start;
-    }
-    return WIRE_ANSWERED;
+    return check_shared(queries, error) && check_request_steps(request->limits, queries, error);
 }

@@ -13,6 +13,11 @@ const wire_query_type *wire_query_find(wire_text name);
 const wire_query_type *wire_query_at(size_t index);
 const char *wire_query_name(const wire_query_type *type);
 
+typedef struct wire_tally {
+    uint64_t steps;
+    uint32_t exhausted; /* how many queries ran out of budget */
+} wire_tally;
+
 /* One query or a batch, validated whole. It may be moved by copying, along with its arena. */
 typedef struct wire_queries {
     int64_t version; /* 0 for the newest */
@@ -22,10 +27,12 @@ typedef struct wire_queries {
      * decoded, sets no limit. A list can take far longer to write than to compute. */
     uint32_t most_listed;
 
+    wire_tally tally; /* of the queries answered so far */
+
     /* The rest is the codec's. */
     struct wire_query *items;
     uint32_t count, answered;
-    bool is_batch;
+    struct wire_batch *batch; /* NULL for a lone query */
     size_t reply_length;
 } wire_queries;
 
@@ -41,7 +48,8 @@ typedef enum wire_outcome {
     WIRE_WORK_LIMIT /* the scratch's work limit, or `most_listed`, was reached */
 } wire_outcome;
 
-/* Checks `if_hash`, runs the queries on `map`, which is at `version`, and appends the reply.
+/* Checks `if_hash` and the fields that need the map, runs the queries on `map`, which is at
+ * `version`, and appends the reply.
  *
  * After WIRE_WORK_LIMIT, call it again with the same map, on any thread and with any scratch: it
  * goes on from the query that was cut short. A batch has by then appended the first `reply_length`

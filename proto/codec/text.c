@@ -102,6 +102,11 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return cost[a_length][b_length];
 }
 
+/* How many slips of the hand a word may hold. Two make most short words into others. */
+static size_t likely_slips(size_t length) {
+    return (size_t)(length >= 3) + (size_t)(length >= 8);
+}
+
 void wire_nearest_offer(wire_nearest *nearest, const char *word) {
     char typed[LONGEST_WORD] = {0};
     char known[LONGEST_WORD] = {0};
@@ -110,7 +115,7 @@ void wire_nearest_offer(wire_nearest *nearest, const char *word) {
     size_t distance = edit_distance(typed, typed_length, known, known_length);
     size_t shared = smaller(typed_length, known_length);
     bool is_prefix = shared >= 4 && memcmp(typed, known, shared) == 0;
-    bool is_near = is_prefix || distance <= (known_length + 1) / 3;
+    bool is_near = is_prefix || distance <= likely_slips(typed_length + known_length - shared);
     if (is_near && (!nearest->word || distance < nearest->distance)) {
         nearest->word = word;
         nearest->distance = distance;

@@ -3,8 +3,8 @@
 typedef tp_los_options options;
 
 static const wire_field fields[] = {
-    {"from", WIRE_TILE_AT(options, from), WIRE_REQUIRED},
-    {"to", WIRE_TILE_AT(options, to), WIRE_REQUIRED},
+    {"from", WIRE_PLACE_AT(WIRE_POINT, options, from), WIRE_REQUIRED},
+    {"to", WIRE_PLACE_AT(WIRE_POINT, options, to), WIRE_REQUIRED},
     WIRE_SIGHT_FIELDS(options),
     {"list", WIRE_BOOL_AT(options, list), WIRE_DEFAULT(false)},
 };
@@ -13,16 +13,16 @@ static void start(void *target) {
     *(options *)target = tp_los_defaults();
 }
 
-static tp_error answer(void *target, const wire_run *run) {
+static tp_error answer(void *target, wire_run *run) {
     options *los = target;
     tp_los_result result;
     los->max_steps = run->max_steps;
+    los->space = run->context->space;
     tp_error error = tp_los(run->map, run->scratch, los, &result);
     if (error == TP_OK && los->list) {
         error = wire_charge_list(run, result.count);
     }
-    if (error != TP_OK ||
-        !wire_write_status(run->out, result.status, result.steps, result.needed)) {
+    if (error != TP_OK || !wire_write_status(run, result.status, result.steps, result.needed)) {
         return error;
     }
     WIRE_KEY(run->out, "visible");
@@ -41,6 +41,7 @@ static tp_error answer(void *target, const wire_run *run) {
 const wire_query_type wire_los_query = {
     .name = "los",
     .table = WIRE_TABLE(fields),
+    .context = &wire_space_context,
     .options_size = sizeof(options),
     .start = start,
     .answer = answer,

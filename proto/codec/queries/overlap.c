@@ -11,7 +11,7 @@ static void start(void *target) {
     *(options *)target = tp_overlap_defaults();
 }
 
-static tp_error answer(void *target, const wire_run *run) {
+static tp_error answer(void *target, wire_run *run) {
     options *overlap = target;
     tp_overlap_result result;
     overlap->max_steps = run->max_steps;
@@ -19,8 +19,7 @@ static tp_error answer(void *target, const wire_run *run) {
     if (error == TP_OK && overlap->list) {
         error = wire_charge_list(run, result.count);
     }
-    if (error != TP_OK ||
-        !wire_write_status(run->out, result.status, result.steps, result.needed)) {
+    if (error != TP_OK || !wire_write_status(run, result.status, result.steps, result.needed)) {
         return error;
     }
     WIRE_KEY(run->out, "count");

@@ -1,5 +1,4 @@
 #include "proto/codec/queries/type.h"
-#include "proto/codec/space.h"
 
 typedef struct options {
     tp_point at;
@@ -15,12 +14,14 @@ static void start(void *target) {
     *(options *)target = (options){0};
 }
 
-static bool check(const wire_decoder *decoder, const wire_part *part) {
+/* Unlike other queries, it takes any point of the world, however far off its tile is. */
+static bool check(const wire_decoder *decoder, const wire_part *part, wire_context *context) {
+    (void)context;
     const options *tile = part->target;
     return tile->space == TP_SPACE_WORLD || wire_check_tile_range(part, decoder->error);
 }
 
-static tp_error answer(void *target, const wire_run *run) {
+static tp_error answer(void *target, wire_run *run) {
     const options *tile = target;
     wire_buffer *out = run->out;
     tp_tile_result result;
@@ -28,7 +29,7 @@ static tp_error answer(void *target, const wire_run *run) {
     if (error != TP_OK) {
         return error;
     }
-    wire_write_status(out, TP_STATUS_COMPLETE, 1, 0);
+    wire_write_status(run, TP_STATUS_COMPLETE, 1, 0);
     WIRE_KEY(out, "tile");
     wire_write_point(out, result.tile);
     WIRE_KEY(out, "solid");

@@ -4,12 +4,15 @@ const char *const wire_diagonal_names[] = {"strict", "loose", "always", "never",
 const char *const wire_sight_mode_names[] = {"supercover", "fair", "bresenham", NULL};
 const char *const wire_stopped_by_names[] = {"opaque", "solid", NULL};
 
-bool wire_write_status(wire_buffer *out, tp_status status, int32_t steps, int32_t needed) {
+bool wire_write_status(wire_run *run, tp_status status, int32_t steps, int32_t needed) {
     static const char *const names[] = {
         [TP_STATUS_FOUND] = "found",         [TP_STATUS_UNREACHABLE] = "unreachable",
         [TP_STATUS_EXHAUSTED] = "exhausted", [TP_STATUS_COMPLETE] = "complete",
         [TP_STATUS_VALID] = "valid",         [TP_STATUS_INVALID] = "invalid",
     };
+    wire_buffer *out = run->out;
+    run->tally->steps += (uint64_t)steps;
+    run->tally->exhausted += status == TP_STATUS_EXHAUSTED;
     WIRE_WRITE(out, "\"status\":\"");
     wire_write_raw(out, names[status]);
     WIRE_WRITE(out, "\",\"steps\":");
@@ -33,6 +36,7 @@ void wire_write_reason(wire_buffer *out, tp_reason reason) {
         [TP_REASON_BLOCKED] = "blocked",
         [TP_REASON_NOT_ADJACENT] = "not_adjacent",
         [TP_REASON_DIAGONAL] = "diagonal",
+        [TP_REASON_TOO_FAR] = "too_far",
     };
     WIRE_WRITE(out, ",\"reason\":\"");
     wire_write_raw(out, names[reason]);
@@ -45,21 +49,6 @@ tp_error wire_charge_list(const wire_run *run, uint32_t count) {
             return TP_ERROR_WORK_LIMIT;
         }
         *run->listable -= count;
-    }
-    return TP_OK;
-}
-
-tp_error wire_write_tiles_result(const wire_run *run, const tp_tiles_result *result, bool list) {
-    tp_error error = wire_charge_list(run, list ? result->count : 0);
-    if (error != TP_OK ||
-        !wire_write_status(run->out, result->status, result->steps, result->needed)) {
-        return error;
-    }
-    WIRE_KEY(run->out, "count");
-    wire_write_integer(run->out, result->count);
-    if (list) {
-        WIRE_KEY(run->out, "tiles");
-        wire_write_points(run->out, result->tiles, result->count);
     }
     return TP_OK;
 }

@@ -2,13 +2,15 @@
 #ifndef WIRE_QUERIES_TYPE_H
 #define WIRE_QUERIES_TYPE_H
 
-#include "proto/codec/fields.h"
+#include "proto/codec/queries/context.h"
 #include "proto/codec/query.h"
 
 typedef struct wire_run {
     const tp_map *map;
     tp_scratch *scratch;
     int32_t max_steps;
+    const wire_context *context;
+    wire_tally *tally;
     wire_buffer *out;
     size_t reply_end;   /* the length of `out` past which the reply is over its limit */
     uint32_t *listable; /* how many more tiles there is time to list; NULL for any number */
@@ -16,17 +18,22 @@ typedef struct wire_run {
 
 struct wire_query_type {
     const char *name;
-    wire_table table; /* its own fields: not `max_steps`, `version` or `if_hash` */
+    wire_table table;          /* its own fields: not `max_steps`, `version` or `if_hash` */
+    const wire_table *context; /* which fields of a wire_context it takes; NULL for none */
     size_t options_size;
 
     /* Sets the options as they are before any field is decoded. */
     void (*start)(void *options);
 
     /* The rules between fields, which a table cannot state. It may be NULL. */
-    bool (*check)(const wire_decoder *decoder, const wire_part *part);
+    bool (*check)(const wire_decoder *decoder, const wire_part *part, wire_context *context);
+
+    /* The rules that need the map, for what lies in its lists of objects. It may be NULL. */
+    bool (*check_on_map)(void *options, const wire_context *context, const tp_map *map,
+                         wire_error *error);
 
     /* Runs the query, and writes the members of its reply from `status` on. */
-    tp_error (*answer)(void *options, const wire_run *run);
+    tp_error (*answer)(void *options, wire_run *run);
 };
 
 extern const wire_query_type wire_path_query, wire_flood_query, wire_field_query, wire_verify_query,
@@ -39,7 +46,7 @@ extern const char *const wire_diagonal_names[], *const wire_sight_mode_names[],
 
 /* clang-format off */
 #define WIRE_BLOCKED_FIELD(T, member, count)                                                       \
-    {"blocked", WIRE_TILES_AT(T, member, count, 0, TP_LIMIT_BLOCKED)}
+    {"blocked", WIRE_PLACES_AT(T, member, count, 0, TP_LIMIT_BLOCKED)}
 #define WIRE_UNIT_FIELDS(T)                                                                        \
     {"size", WIRE_INT32_AT(T, movement.size, 1, TP_LIMIT_UNIT_SIZE), WIRE_DEFAULT(1)},             \
     WIRE_BLOCKED_FIELD(T, movement.blocked, movement.blocked_count)
@@ -64,17 +71,14 @@ extern const char *const wire_diagonal_names[], *const wire_sight_mode_names[],
 /* Writes ,"name": */
 #define WIRE_KEY(out, name) WIRE_WRITE(out, ",\"" name "\":")
 
-/* Writes `status` and `steps`. For a query that was priced out it adds `needed` and returns false:
- * the reply has nothing more. */
-bool wire_write_status(wire_buffer *out, tp_status status, int32_t steps, int32_t needed);
+/* Writes and tallies `status` and `steps`. For a query that was priced out it adds `needed` and
+ * returns false: the reply has nothing more. */
+bool wire_write_status(wire_run *run, tp_status status, int32_t steps, int32_t needed);
 
 void wire_write_reason(wire_buffer *out, tp_reason reason);
 
-/* Call it before listing tiles: TP_ERROR_WORK_LIMIT if there is no time for so many. */
+/* Call it before the status, to list tiles: TP_ERROR_WORK_LIMIT if there is no time for so many. */
 tp_error wire_charge_list(const wire_run *run, uint32_t count);
-
-/* The whole reply of a flood or a field of view. */
-tp_error wire_write_tiles_result(const wire_run *run, const tp_tiles_result *result, bool list);
 
 /* Call it before each item of a list that could pass the limit on a reply. It writes the comma, and
  * returns false when the list is at its end or the reply is already lost. */
