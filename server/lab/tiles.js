@@ -70,6 +70,7 @@ export class TileMap {
    * @param {Edit} edit
    */
   apply(edit) {
+    if (edit.op === "connect" || edit.op === "disconnect") return;
     const properties = FIXED_EDITS[edit.op] ?? edit;
     this.#eachTile(edit, (x, y) => {
       const index = y * this.width + x;

@@ -65,6 +65,30 @@ def other_requests() -> Iterator[str]:
         yield start + call
 
 
+def game_requests() -> Iterator[str]:
+    url = "/v1/maps/m"
+    ends = {"from": [0, 0], "to": [5, 2]}
+    start = request("PUT", url, {
+        "rows": ["..~#..", ".2~#..", "..~#.."], "legend": {"~": {"kind": 2}}, "tile_size": 4,
+        "profiles": {"a": {"kinds": {"2": 0}, "size": 2}, "b": {"solid_factor": 9}},
+        "portals": [{**ends, "cost": 3}]})
+    edits = [{"op": "connect", "from": [20, 0], "to": [1, 9], "space": "world", "cost": 1},
+             {"op": "disconnect", **ends}, {"op": "paint", "rect": [0, 0, 2, 2], "kind": 63}]
+    avoid = [{"center": [1, 1], "radius": 1, "add": 254}, {"rect": [4, 0, 1, 2], "add": 1}]
+    for call in [
+        request("POST", url + "/edits", {"edits": edits}) + request("GET", url + "/tiles")
+        + request("GET", url + "/changes?since=1"),
+        request("PUT", "/v1/maps/n", {"copy_of": "m", "profiles": {"c": {"kinds": {"0": 255}}}}),
+        request("GET", url + "/field?sources=5,2,4,0&source_costs=0,9&only=0,0&encoding=runs"),
+        request("POST", url + "/batch", {"avoid": avoid, "blocked": [[4, 1]], "queries": [
+            {"query": "path", **ends, "profile": "b", "smooth": True, "max_cost": 99},
+            {"query": "path", **ends, "within": 2, "in_sight": "fair", "flee": True},
+            {"query": "flood", "from": [1, 1], "profile": "a", "space": "world"},
+            {"query": "fov", "observers": [], "encoding": "runs"}]}),
+    ]:
+        yield start + call
+
+
 def tiled_files() -> Iterator[str]:
     raw = struct.pack(f"<{len(CELLS)}I", *CELLS)
     packed = {"": raw, "zlib": zlib.compress(raw), "gzip": gzip.compress(raw, mtime=0),
@@ -117,8 +141,8 @@ def main(corpus: Path) -> None:
     contract = (PROTO / "api.md").read_text(encoding="utf-8")
     names = [f'"{name}"' for name in sorted(set(re.findall(r"`([a-z_]+)`", contract)))]
     # The first byte says where the rest is cut.
-    requests = [chr(number % 128) + text
-                for number, text in enumerate([*scene_requests(), *other_requests()])]
+    texts = [*scene_requests(), *other_requests(), *game_requests()]
+    requests = [chr(number % 128) + text for number, text in enumerate(texts)]
     write_target(corpus / "request", requests, names + HTTP_WORDS)
     files = {
         "movingai": ["\ntype octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n",

@@ -90,6 +90,18 @@ class Described(ServerTest):
         for url, file in [("?format=text&origin=1,2", ".#\n"), ("?format=csv&solid=1,2", "0,1\n")]:
             self.assertEqual(self.call("PUT", CAVE + url, file).status, 200)
 
+    def test_kinds_profiles_and_portals(self):
+        self.call("PUT", CAVE, {"rows": [".#~"], "legend": {"~": {"kind": 2}},
+                                "profiles": {"boat": {"kinds": {"2": 3}, "solid_factor": 9}}})
+        ends = {"from": [0, 0], "to": [2, 0]}
+        self.call("POST", CAVE + "/edits", {"edits": [
+            {"op": "disconnect", **ends}, {"op": "connect", **ends, "cost": 1},
+            {"op": "paint", "tiles": [[0, 0]], "kind": 1}]})
+        for route, field in [("", "profiles"), ("/tiles", "portals"), ("/changes?since=2", "changes"),
+                             ("/field?sources=2,0&encoding=runs", "exits"),
+                             ("/path?from=0,0&goals=2,0&smooth=true", "hops")]:
+            self.assertTrue(self.call("GET", CAVE + route).json[field])
+
     def test_errors(self):
         for x in range(5):
             self.call("POST", CAVE + "/paint", {"tiles": [[x, 0]], "cost": 2})
@@ -131,6 +143,10 @@ class Described(ServerTest):
             ("/path", {"from": [0, 0]}),
             ("/path", {"from": [0, 0], "to": [1, 1], "goals": [[1, 1]]}),
             ("/path", {"from": [0, 0], "to": [1, 1], "radius": 1}),
+            ("/path", {"from": [0, 0], "to": [1, 1], "flee": True}),
+            ("/path", {"from": [0, 0], "to": [1, 1], "avoid": [{"center": [0, 0], "add": 1}]}),
+            ("/flood", {"from": [0, 0], "avoid": []}),
+            ("/edits", {"edits": [{"op": "disconnect", "from": [0, 0], "to": [4, 0], "cost": 1}]}),
             ("/fov", {"from": [0, 0]}),
             ("/carve", {"center": [0, 0]}),
             ("/carve", {"tiles": [], "rect": [0, 0, 1, 1]}),

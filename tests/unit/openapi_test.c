@@ -291,15 +291,20 @@ static void queries_match(void **state) {
     const cJSON *items = get(component("schemas", "BatchItem"), "oneOf");
     int count = 0;
     for (const wire_query_type *type; (type = wire_query_at((size_t)count)); count++) {
-        EXPECT_TABLES(posted(type->name), &type->table, &wire_budget_table, &wire_snapshot_table);
-        EXPECT_TABLES(fetched(type->name), &type->table, &wire_budget_table, &wire_snapshot_table);
+        /* The context comes last, as a query with none ends the list there. */
+        EXPECT_TABLES(posted(type->name), &type->table, &wire_budget_table, &wire_snapshot_table,
+                      type->context);
+        EXPECT_TABLES(fetched(type->name), &type->table, &wire_budget_table, &wire_snapshot_table,
+                      type->context);
         described item = in_body(type->name, cJSON_GetArrayItem(items, count));
         EXPECT(lists(get(item.fields[0].schema, "enum"), type->name));
-        EXPECT_TABLES(item, &type->table, &wire_budget_table, &wire_batch_item_table);
+        EXPECT_TABLES(item, &type->table, &wire_budget_table, &wire_batch_item_table,
+                      type->context);
     }
     assert_int_equal(cJSON_GetArraySize(items), count);
     EXPECT_TABLES(posted("batch"), &wire_batch_table, &wire_snapshot_table);
     EXPECT_TABLES(named("Observer"), &wire_observer_table);
+    EXPECT_TABLES(named("AvoidArea"), &wire_avoid_table);
 }
 
 /* The document gives each `op` to the schema that has its fields. */
@@ -314,11 +319,15 @@ static void edits_match(void **state) {
     wire_field op = wire_edit_item_table.fields[0];
     const wire_table op_table = {&op, 1};
     const char *const *ops = op.choices;
-    assert_null(ops[TP_EDIT_PAINT + 1]);
+    assert_null(ops[TP_EDIT_DISCONNECT + 1]);
     op.choices = (const char *[]){ops[TP_EDIT_CARVE], ops[TP_EDIT_FILL], NULL};
     EXPECT_TABLES(named("ShapeEdit"), &op_table, &wire_shape_table);
-    op.choices = &ops[TP_EDIT_PAINT];
+    op.choices = (const char *[]){ops[TP_EDIT_PAINT], NULL};
     EXPECT_TABLES(named("PaintEdit"), &op_table, &wire_shape_table, &wire_paint_table);
+    op.choices = (const char *[]){ops[TP_EDIT_CONNECT], NULL};
+    EXPECT_TABLES(named("ConnectEdit"), &op_table, &wire_ends_table, &wire_connect_table);
+    op.choices = (const char *[]){ops[TP_EDIT_DISCONNECT], NULL};
+    EXPECT_TABLES(named("DisconnectEdit"), &op_table, &wire_ends_table);
 }
 
 static void map_bodies_match(void **state) {
@@ -329,7 +338,9 @@ static void map_bodies_match(void **state) {
     cJSON_ArrayForEach(form, choices) {
         add_properties(&forms, form);
     }
-    EXPECT_TABLES(forms, &wire_put_table, &wire_placement_table);
+    EXPECT_TABLES(forms, &wire_put_table, &wire_placement_table, &wire_extras_table);
+    EXPECT_TABLES(named("Profile"), &wire_profile_table);
+    EXPECT_TABLES(named("Portal"), &wire_portal_table);
     EXPECT_TABLES(named("LegendEntry"), &wire_legend_table);
 }
 

@@ -36,14 +36,14 @@ function ownMicroseconds() {
 }
 
 /** The median over the rounds, per query. */
-async function measure(clock, work) {
+async function measure(clock, work, count = COUNT) {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) {
     const start = clock();
     for (let repeat = 0; repeat < REPEATS; repeat++) {
       await work();
     }
-    times.push((clock() - start) / (REPEATS * COUNT));
+    times.push((clock() - start) / (REPEATS * count));
   }
   return times.sort((a, b) => a - b)[ROUNDS >> 1];
 }
@@ -68,5 +68,13 @@ await withServer(["--threads", "1"], async ({ client, pid }) => {
     const local = await measure(ownMicroseconds, () => replica.batch(batch));
     const figures = [native, local, local / native].map((figure) => figure.toFixed(1));
     console.log(`| ${name} | ${figures.join(" | ")} |`);
+  }
+
+  console.log("\n| The fog of 250 observers, radius 12 | Bytes | Replica, µs |\n|---|--:|--:|");
+  const observers = random.list(250, () => ({ from: open(), radius: 12 }));
+  for (const encoding of ["tiles", "runs"]) {
+    const fog = () => replica.fov({ observers, encoding, max_steps: 262144 });
+    const time = await measure(ownMicroseconds, fog, 1);
+    console.log(`| as \`${encoding}\` | ${JSON.stringify(fog()).length} | ${time.toFixed(0)} |`);
   }
 });

@@ -4,7 +4,9 @@ import type {
   About, ChangesPage, ChangesRequest, Edited, EditsRequest, FileFormat, MapFacts, MapFile, MapPage,
   MapSource, PaintRequest, ShapeRequest, Tiles,
 } from "./maps.js";
-import type { Answer, Batch, BatchAnswer, BatchItem, Query } from "./queries.js";
+import type {
+  Answer, Batch, BatchAnswer, BatchItem, Encoding, FieldAnswer, FieldRequest, Query,
+} from "./queries.js";
 import { type Call, type CallOptions, type ClientOptions, Transport } from "./transport.js";
 
 export type { CallOptions, ClientOptions };
@@ -138,7 +140,10 @@ export class RemoteMap {
   }
 
   /** The cost to or from the nearest source, and the next step, for each position. */
-  field(query: Query<"field">, options?: CallOptions): Promise<Answer<"field">> {
+  field<Form extends Encoding = "tiles">(
+    query: FieldRequest<Form>,
+    options?: CallOptions,
+  ): Promise<FieldAnswer<Form>> {
     return this.#post("field", query, options);
   }
 

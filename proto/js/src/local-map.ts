@@ -1,6 +1,10 @@
 import { Engine, type WasmSource } from "./engine.js";
-import type { Edited, EditsRequest, PaintRequest, Point, ShapeRequest, Tiles } from "./maps.js";
-import type { Answer, Batch, BatchAnswer, BatchItem, Query } from "./queries.js";
+import type {
+  Edited, EditsRequest, PaintRequest, Point, Profiles, ShapeRequest, Tiles,
+} from "./maps.js";
+import type {
+  Answer, Batch, BatchAnswer, BatchItem, Encoding, FieldAnswer, FieldRequest, Query,
+} from "./queries.js";
 
 export interface EngineOptions {
   /** The most past versions kept: 128 by default, like the server's `--history`. */
@@ -58,6 +62,11 @@ export class LocalMap {
     return [...this.#engine.facts.origin];
   }
 
+  /** Absent if the map has none. */
+  get profiles(): Profiles | undefined {
+    return structuredClone(this.#engine.facts.profiles);
+  }
+
   /** The newest version, in a form that `RemoteMap.put()` and `LocalMap.create()` take. */
   tiles(): Tiles {
     return this.#engine.tiles();
@@ -90,7 +99,7 @@ export class LocalMap {
   }
 
   /** The cost to or from the nearest source, and the next step, for each position. */
-  field(query: Query<"field">): Answer<"field"> {
+  field<Form extends Encoding = "tiles">(query: FieldRequest<Form>): FieldAnswer<Form> {
     return this.#engine.query("field", query);
   }
 

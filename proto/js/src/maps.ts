@@ -25,6 +25,8 @@ export interface MapFacts extends Stamp {
   height: number;
   tile_size: number;
   origin: Point;
+  /** Absent if the map has none. */
+  profiles?: Profiles;
 }
 
 export interface MapPage {
@@ -43,9 +45,41 @@ export interface TileKind {
   opaque?: boolean;
   /** 1 to 255. */
   cost?: number;
+  /** 0 to 63: what the ground is, such as road or water. Profiles give it a meaning. */
+  kind?: number;
 }
 
-export interface Tiles extends Placement {
+/** A way of moving. A factor, 0 to 255, multiplies a tile's cost, and one of 0 closes the tile. */
+export interface Profile {
+  /** The factor of each kind: 1 if it is not listed. */
+  kinds?: Readonly<Record<number, number>>;
+  /** The default for the `size` of its queries. */
+  size?: number;
+  /** The factor of solid tiles: 0 by default. */
+  solid_factor?: number;
+}
+
+/** Up to 16, by name. */
+export type Profiles = Readonly<Record<string, Profile>>;
+
+/** Two tiles of the map, at least 2 apart on some axis. */
+export interface PortalEnds {
+  from: PointLike;
+  to: PointLike;
+}
+
+/** A one-way hop. */
+export interface Portal extends PortalEnds {
+  /** 0 to 255, added to the cost of the position entered. */
+  cost?: number;
+}
+
+export interface MapExtras {
+  profiles?: Profiles;
+  portals?: readonly Portal[];
+}
+
+export interface Tiles extends Placement, MapExtras {
   /** One tile per code point: `.` open, `#` solid, `1` to `9` open at that cost. */
   rows: readonly string[];
   legend?: Readonly<Record<string, TileKind>>;
@@ -53,8 +87,8 @@ export interface Tiles extends Placement {
 
 export type MapSource = OneOf<
   | Tiles
-  | (Placement & { width: number; height: number; solid?: boolean })
-  | { copy_of: string; version?: number }
+  | (Placement & MapExtras & { width: number; height: number; solid?: boolean })
+  | { copy_of: string; version?: number; profiles?: Profiles }
 >;
 
 export type MapFile = string | Blob | BufferSource;
@@ -74,7 +108,13 @@ export type Shape = { space?: Space } & OneOf<
   | { tiles: readonly PointLike[] }
 >;
 
-export type Edit = Shape & OneOf<{ op: "carve" | "fill" } | ({ op: "paint" } & TileKind)>;
+export type TileEdit = Shape & OneOf<{ op: "carve" | "fill" } | ({ op: "paint" } & TileKind)>;
+
+export type PortalEdit = { space?: Space } & OneOf<
+  ({ op: "connect" } & Portal) | ({ op: "disconnect" } & PortalEnds)
+>;
+
+export type Edit = TileEdit | PortalEdit;
 
 export interface Conditions {
   if_version?: number;
@@ -90,7 +130,7 @@ export interface EditsRequest extends Conditions {
 }
 
 export interface Edited extends Stamp {
-  /** The number of tiles that changed. With 0, there is no new version. */
+  /** The number of tiles and portals that changed. With 0, there is no new version. */
   changed: number;
 }
 
@@ -118,6 +158,8 @@ export interface Limits {
   max_tiles: number;
   max_side: number;
   max_path: number;
+  max_profiles: number;
+  max_portals: number;
   max_batch: number;
   max_edits: number;
   max_edit_tiles: number;
@@ -126,6 +168,7 @@ export interface Limits {
   max_put_bytes: number;
   max_reply_bytes: number;
   max_json_values: number;
+  max_put_json_values: number;
   max_json_depth: number;
 }
 

@@ -1,6 +1,6 @@
 // Queries and their results as they are on the wire. Check `status` to narrow a result.
 
-import type { Box, OneOf, Point, PointLike, Space, Stamp } from "./maps.js";
+import type { Box, OneOf, Point, PointLike, Rect, Space, Stamp } from "./maps.js";
 
 export interface Budget {
   /** 4096 by default. Running out gives `exhausted`, which never means "no". */
@@ -14,19 +14,48 @@ export interface Snapshot {
   if_hash?: string;
 }
 
+export interface InSpace {
+  /** With `world`, a point stands for the tile that holds it, and a reply gives tiles' centres. */
+  space?: Space;
+}
+
 export interface Unit {
-  /** The side of a square unit: 1 to 16. */
+  /** One of the map's `profiles`. */
+  profile?: string;
+  /** The side of a square unit: 1 to 16. By default the profile's, or 1. */
   size?: number;
   /** Tiles that count as solid for this query alone. */
   blocked?: readonly PointLike[];
 }
 
+/** Ground that is dearer by `add`, 1 to 254, for one query. */
+export type AvoidArea = { add: number } & OneOf<
+  { center: PointLike; radius: number } | { rect: Readonly<Rect> }
+>;
+
+export interface Avoiding {
+  avoid?: readonly AvoidArea[];
+}
+
+export type Encoding = "tiles" | "runs";
+
+export interface Listing {
+  /** Lists and counts no other tiles. A flood or a field ends once it has come to them all. */
+  only?: readonly PointLike[];
+  /** `runs` gives `runs` in place of `tiles`. Neither goes with `list: false`. */
+  encoding?: Encoding;
+}
+
+/** A longest unbroken piece of a row. */
+export type Run = [x: number, y: number, length: number];
+
+export type SightMode = "supercover" | "fair" | "bresenham";
 export type Diagonal = "strict" | "loose" | "always" | "never";
 export type Heuristic = "octile" | "manhattan" | "euclidean" | "zero";
 export type Tie = "index" | "larger_g" | "smaller_g";
 
 export interface Sight {
-  mode?: "supercover" | "fair" | "bresenham";
+  mode?: SightMode;
   stopped_by?: "opaque" | "solid";
   blocked?: readonly PointLike[];
 }
@@ -43,27 +72,50 @@ export interface PricedOut extends Outcome<"exhausted"> {
 
 export interface TileList<Item> {
   count: number;
-  /** Absent with `list: false`. */
+  /** Absent with `list: false` or `encoding: "runs"`. */
   tiles?: Item[];
+}
+
+export interface PointList extends TileList<Point> {
+  /** With `encoding: "runs"`. */
+  runs?: Run[];
 }
 
 // ---- Paths ----
 
+export interface InRange {
+  /** Stops in this range of a goal, 1 to 1024, rather than on it. */
+  within: number;
+  shape?: "circle" | "square" | "diamond";
+  /** The goal must be seen too. */
+  in_sight?: SightMode;
+  /** Gets out of range of every goal. */
+  flee?: boolean;
+}
+
+export interface Shortest extends Avoiding {
+  algorithm?: "shortest";
+  diagonal?: Diagonal;
+  /** Dearer positions count as not reachable. */
+  max_cost?: number;
+}
+
 export type Algorithm = OneOf<
-  | { algorithm?: "shortest"; diagonal?: Diagonal }
-  | { algorithm: "dijkstra"; diagonal?: Diagonal; tie?: Tie }
-  | { algorithm: "greedy"; diagonal?: Diagonal; tie?: Tie; heuristic?: Heuristic }
-  | {
+  | Shortest
+  | (Shortest & InRange)
+  | (Avoiding & { algorithm: "dijkstra"; diagonal?: Diagonal; tie?: Tie })
+  | (Avoiding & { algorithm: "greedy"; diagonal?: Diagonal; tie?: Tie; heuristic?: Heuristic })
+  | (Avoiding & {
       algorithm: "astar";
       diagonal?: Diagonal;
       tie?: Tie;
       heuristic?: Heuristic;
       weight_percent?: number;
-    }
+    })
   | { algorithm: "bfs"; tie?: "discovered" | "listed"; moves?: readonly PointLike[] }
 >;
 
-export interface PathFields extends Budget, Unit {
+export interface PathFields extends Budget, InSpace, Unit {
   from: PointLike;
   allow_blocked_start?: boolean;
   allow_blocked_goal?: boolean;
@@ -88,6 +140,8 @@ export interface Route {
   truncated: boolean;
   /** With `smooth`. */
   waypoints?: Point[];
+  /** The places in `waypoints` that are reached by a portal, if any is. */
+  hops?: number[];
 }
 
 export interface TraceStep {
@@ -102,23 +156,31 @@ export type UnreachableReason =
   | "start_blocked"
   | "goal_outside"
   | "goal_blocked"
-  | "no_route";
+  | "no_route"
+  | "too_far";
+
+export interface Found extends Outcome<"found">, Route {
+  /** With `goals`, unless fleeing: the place of the first that `end` is on or in range of. */
+  goal?: number;
+}
 
 export type PathResult = { trace?: TraceStep[]; engine?: number } & (
-  | (Outcome<"found"> & Route)
+  | Found
   | (Outcome<"unreachable"> & Partial<Route> & { reason: UnreachableReason })
   | (Outcome<"exhausted"> & Partial<Route>)
 );
 
-export interface FloodQuery extends Budget, Unit {
+export interface FloodQuery extends Budget, InSpace, Unit, Listing {
   from: PointLike;
   list?: boolean;
 }
 
-export type FloodResult = Outcome<"complete" | "exhausted"> & TileList<Point>;
+export type FloodResult = Outcome<"complete" | "exhausted"> & PointList;
 
-export interface FieldQuery extends Budget, Unit {
+export interface FieldQuery extends Budget, InSpace, Unit, Avoiding, Listing {
   sources: readonly PointLike[];
+  /** A starting cost for each source. */
+  source_costs?: readonly number[];
   direction?: "to" | "from";
   max_cost?: number;
   diagonal?: Diagonal;
@@ -130,7 +192,19 @@ export interface FieldResult extends Outcome<"complete" | "exhausted"> {
   tiles: [x: number, y: number, cost: number, linkX: number, linkY: number][];
 }
 
-export interface VerifyQuery extends Budget, Unit {
+/** A field's result with `encoding: "runs"`. */
+export interface FieldRunsResult extends Outcome<"complete" | "exhausted"> {
+  count: number;
+  /** A character for each position: its link's direction as on a number pad, or `P` for a portal. */
+  runs: [x: number, y: number, links: string][];
+  /** Where each `P` leads, if there are any. */
+  exits?: [x: number, y: number, linkX: number, linkY: number][];
+}
+
+/** The result of a field that was asked with that `encoding`. */
+export type FieldResultAs<Form> = Form extends "runs" ? FieldRunsResult : FieldResult;
+
+export interface VerifyQuery extends Budget, InSpace, Unit, Avoiding {
   path: readonly PointLike[];
   diagonal?: Diagonal;
   allow_blocked_start?: boolean;
@@ -144,7 +218,7 @@ export type VerifyResult =
 
 // ---- Sight ----
 
-export interface LosQuery extends Budget, Sight {
+export interface LosQuery extends Budget, InSpace, Sight {
   from: PointLike;
   to: PointLike;
   /** Also gives the tiles of the line. */
@@ -162,10 +236,12 @@ export type Observer = { from: PointLike; radius: number } & OneOf<
 >;
 
 export type FovQuery = Budget &
+  InSpace &
+  Listing &
   Sight & { walls?: boolean; list?: boolean } &
   OneOf<Observer | { observers: readonly Observer[] }>;
 
-export type FovResult = (Outcome<"complete"> & TileList<Point>) | PricedOut;
+export type FovResult = (Outcome<"complete"> & PointList) | PricedOut;
 
 // ---- World space ----
 
@@ -179,6 +255,7 @@ export interface TileResult extends Outcome<"complete"> {
   solid: boolean;
   opaque: boolean;
   cost: number;
+  kind: number;
   center: Point;
   bounds: Box;
 }
@@ -208,16 +285,26 @@ export type QueryName = keyof Queries;
 export type Query<Name extends QueryName> = Queries[Name][0] & Snapshot;
 export type Answer<Name extends QueryName> = Queries[Name][1] & Stamp;
 
+/** A field asked by itself, and its answer, whose form follows its `encoding`. */
+export type FieldRequest<Form> = Query<"field"> & { encoding?: Form };
+export type FieldAnswer<Form> = FieldResultAs<Form> & Stamp;
+
 export type BatchItem = { [Name in QueryName]: { query: Name } & Queries[Name][0] }[QueryName];
 
 export interface Batch<Items extends readonly BatchItem[] = readonly BatchItem[]> extends Snapshot {
   queries: Items;
   /** Serves each query that takes `blocked` and leaves it out. */
   blocked?: readonly PointLike[];
+  /** Likewise. */
+  avoid?: readonly AvoidArea[];
 }
+
+export type ResultOf<Item extends BatchItem> = Item extends { query: "field" }
+  ? FieldResultAs<"encoding" extends keyof Item ? Item["encoding"] : "tiles">
+  : Queries[Item["query"]][1];
 
 /** Each result has the type of its query's. */
 export interface BatchAnswer<Items extends readonly BatchItem[] = readonly BatchItem[]>
   extends Stamp {
-  results: { -readonly [Index in keyof Items]: Queries[Items[Index]["query"]][1] };
+  results: { -readonly [Index in keyof Items]: ResultOf<Items[Index]> };
 }

@@ -21,11 +21,14 @@ function expectedPart(want, got) {
 async function playScene(client, scene) {
   const replicas = new Map();
   for (const { method, url, body, expect = {} } of scene.calls) {
-    const [name, route] = url.split("/").slice(3);
+    const [path, parameters] = url.split("?");
+    const [name, route] = path.split("/").slice(3);
     const remote = client.map(name);
     let reply;
     if (method === "PUT") {
-      reply = await remote.put(body);
+      reply = await (parameters
+        ? remote.import(body, Object.fromEntries(new URLSearchParams(parameters)))
+        : remote.put(body));
       replicas.set(name, await Replica.open(remote));
     } else {
       reply = await agree(remote, replicas.get(name), route, body);
@@ -74,6 +77,28 @@ test("a replica that follows random edits answers random queries as the server d
     }
     assert.deepEqual([...statuses].sort(),
       ["complete", "exhausted", "found", "invalid", "unreachable", "valid"]);
+  }));
+
+test("a replica follows kinds and portals, and moves by the map's profiles", () =>
+  withServer([], async ({ client }) => {
+    const remote = client.map("floors");
+    const profiles = { foot: { kinds: { 2: 0 } }, mole: { solid_factor: 20 } };
+    await remote.put({ rows: ["..#..", "..#.."], tile_size: 10, profiles });
+    const replica = await Replica.open(remote);
+    assert.deepEqual(replica.profiles, profiles);
+    await remote.edits({ edits: [
+      { op: "connect", from: [15, 5], to: [35, 5], cost: 2, space: "world" },
+      { op: "paint", tiles: [[3, 0]], kind: 2 },
+    ] });
+    assert.equal((await replica.sync()).reloaded, undefined);
+    const trip = { from: [1, 0], to: [3, 0] };
+    assert.equal((await agree(remote, replica, "path", trip)).cost, 30);
+    const onFoot = await agree(remote, replica, "path", { ...trip, profile: "foot" });
+    assert.equal(onFoot.reason, "goal_blocked");
+    const unknown = await agree(remote, replica, "path", { ...trip, profile: "boat" });
+    assert.equal(unknown.field, "profile");
+    const copy = await LocalMap.create(replica.tiles());
+    assert.equal(copy.hash, (await remote.facts()).hash);
   }));
 
 test("both refuse spoilt requests in the same words", () =>

@@ -18,6 +18,23 @@ replica.fov({ observers: [{ from: [0, 0], radius: 3, shape: "cone", facing: "up"
 replica.edits({ edits: [{ op: "paint", rect: [0, 0, 2, 2], cost: 3 }] });
 await remote.put(replica.tiles());
 
+await remote.put({ copy_of: "cave", profiles: { boat: { kinds: { 0: 0 }, size: 2 } } });
+replica.edits({ edits: [{ op: "connect", ...trip, cost: 3 }, { op: "disconnect", ...trip }] });
+replica.path({ ...trip, profile: "boat", within: 5, in_sight: "fair", space: "world" });
+const order = { sources: [[0, 0]], avoid: [{ rect: [0, 0, 1, 1], add: 9 }] } as const;
+export const cost: number | undefined = (await remote.field(order)).tiles[0]?.[2];
+export const links: string | undefined = replica.field({ ...order, encoding: "runs" }).runs[0]?.[2];
+const fields = replica.batch({
+  queries: [{ query: "field", ...order }, { query: "field", ...order, encoding: "runs" }],
+}).results;
+export const sizes = [fields[0].tiles.length, fields[1].runs.length];
+
+// @ts-expect-error: flee needs within
+replica.path({ ...trip, flee: true });
+// @ts-expect-error: only shortest takes orders
+replica.path({ ...trip, algorithm: "astar", within: 3 });
+// @ts-expect-error: bfs avoids nothing
+replica.path({ ...trip, algorithm: "bfs", avoid: [] });
 // @ts-expect-error: a path may not have been found
 export const unchecked: Point[] = answer.path;
 // @ts-expect-error: misspelt
