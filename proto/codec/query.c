@@ -40,7 +40,7 @@ static const wire_field batch_fields[] = {
     {"queries", WIRE_AT(WIRE_OBJECTS, wire_batch, first),
      WIRE_COUNT_AT(wire_batch, count, 0, WIRE_LIMIT_BATCH), WIRE_REQUIRED},
     WIRE_BLOCKED_FIELD(wire_batch, blocked, blocked_count),
-    WIRE_AVOID_FIELD(wire_batch, avoid),
+    WIRE_AVOID_FIELD(wire_batch),
 };
 static const wire_field batch_item_fields[] = {
     {"query", WIRE_AT(WIRE_TEXT, wire_query, name), WIRE_REQUIRED},

@@ -7,8 +7,10 @@
 
 extern const char *const wire_space_names[];
 
+/* clang-format off */
 #define WIRE_SPACE_FIELD(T, member)                                                                \
-    { "space", WIRE_CHOICE_AT(T, member, wire_space_names, 0), WIRE_DEFAULT(TP_SPACE_TILES) }
+    {"space", WIRE_CHOICE_AT(T, member, wire_space_names, 0), WIRE_DEFAULT(TP_SPACE_TILES)}
+/* clang-format on */
 
 /* In tiles: every point, rect and radius is within TP_LIMIT_TILE_COORDINATE. */
 bool wire_check_tile_range(const wire_part *part, wire_error *error);

@@ -28,7 +28,8 @@ class Game(ServerTest):
                      {"op": "connect", "from": [49, 19], "to": [0, 0], "space": "world"},
                      {"op": "connect", "from": [4, 1], "to": [0, 0], "cost": 9},
                      {"op": "disconnect", "from": [1, 0], "to": [3, 0]}]:
-            self.assertEqual(self.client.ok("POST", url + "/edits", {"edits": [edit]})["changed"], 1)
+            edited = self.client.ok("POST", url + "/edits", {"edits": [edit]})
+            self.assertEqual(edited["changed"], 1)
         changes = self.client.ok("GET", url + "/changes?since=1")["changes"]
         self.assertEqual(len(changes), 4)
         for change in changes:

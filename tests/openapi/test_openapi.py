@@ -97,7 +97,8 @@ class Described(ServerTest):
         self.call("POST", CAVE + "/edits", {"edits": [
             {"op": "disconnect", **ends}, {"op": "connect", **ends, "cost": 1},
             {"op": "paint", "tiles": [[0, 0]], "kind": 1}]})
-        for route, field in [("", "profiles"), ("/tiles", "portals"), ("/changes?since=2", "changes"),
+        for route, field in [("", "profiles"), ("/tiles", "portals"),
+                             ("/changes?since=2", "changes"),
                              ("/field?sources=2,0&encoding=runs", "exits"),
                              ("/path?from=0,0&goals=2,0&smooth=true", "hops")]:
             self.assertTrue(self.call("GET", CAVE + route).json[field])

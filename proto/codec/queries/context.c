@@ -8,7 +8,7 @@
 static const wire_field context_fields[] = {
     WIRE_SPACE_FIELD(wire_context, space),
     {"profile", WIRE_AT(WIRE_TEXT, wire_context, movement.profile)},
-    WIRE_AVOID_FIELD(wire_context, avoid),
+    WIRE_AVOID_FIELD(wire_context),
 };
 const wire_table wire_space_context = {context_fields, 1};
 const wire_table wire_profile_context = {context_fields, 2};

@@ -12,11 +12,12 @@ typedef struct wire_avoid {
     const tp_avoid *areas;
 } wire_avoid;
 
-#define WIRE_AVOID_FIELD(T, member)                                                                \
-    {                                                                                              \
-        "avoid", WIRE_AT(WIRE_OBJECTS, T, member.first),                                           \
-            WIRE_COUNT_AT(T, member.count, 0, TP_LIMIT_AVOID)                                      \
-    }
+/* T has a wire_avoid named `avoid`. */
+/* clang-format off */
+#define WIRE_AVOID_FIELD(T)                                                                        \
+    {"avoid", WIRE_AT(WIRE_OBJECTS, T, avoid.first),                                               \
+     WIRE_COUNT_AT(T, avoid.count, 0, TP_LIMIT_AVOID)}
+/* clang-format on */
 
 /* Fills `areas`. */
 bool wire_decode_avoid(const wire_decoder *decoder, wire_avoid *avoid);

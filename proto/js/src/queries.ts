@@ -195,7 +195,7 @@ export interface FieldResult extends Outcome<"complete" | "exhausted"> {
 /** A field's result with `encoding: "runs"`. */
 export interface FieldRunsResult extends Outcome<"complete" | "exhausted"> {
   count: number;
-  /** A character for each position: its link's direction as on a number pad, or `P` for a portal. */
+  /** For each position, its link's direction as on a number pad, or `P` for a portal. */
   runs: [x: number, y: number, links: string][];
   /** Where each `P` leads, if there are any. */
   exits?: [x: number, y: number, linkX: number, linkY: number][];
