@@ -67,7 +67,7 @@ def other_requests() -> Iterator[str]:
 
 def game_requests() -> Iterator[str]:
     url = "/v1/maps/m"
-    ends = {"from": [0, 0], "to": [5, 2]}
+    ends: dict[str, Any] = {"from": [0, 0], "to": [5, 2]}
     start = request("PUT", url, {
         "rows": ["..~#..", ".2~#..", "..~#.."], "legend": {"~": {"kind": 2}}, "tile_size": 4,
         "profiles": {"a": {"kinds": {"2": 0}, "size": 2}, "b": {"solid_factor": 9}},
