@@ -1,4 +1,5 @@
 /* Kinds, profiles, portals, orders, listings and world space, as requests give them. */
+#include "proto/codec/error.h"
 #include "tests/support/wire_session.h"
 
 #define BLANK "'width':8,'height':8"

@@ -11,7 +11,7 @@ typedef struct options {
 
 static const char *const directions[] = {"to", "from", NULL};
 
-enum { SOURCES, SOURCE_COSTS, LISTING };
+enum { SOURCES, SOURCE_COSTS };
 
 static const wire_field fields[] = {
     [SOURCES] = {"sources",
@@ -20,11 +20,11 @@ static const wire_field fields[] = {
     [SOURCE_COSTS] = {"source_costs", WIRE_AT(WIRE_INTEGERS, options, source_costs),
                       .max = TP_LIMIT_SOURCE_COST,
                       WIRE_COUNT_AT(options, source_cost_count, 1, TP_LIMIT_GOALS)},
-    [LISTING] = WIRE_LISTING_FIELDS(options),
     {"direction", WIRE_CHOICE_AT(tp_field_options, direction, directions, 0),
      WIRE_DEFAULT(TP_DIRECTION_TO)},
     {"max_cost", WIRE_INT64_AT(tp_field_options, max_cost, 0)},
     WIRE_MOVEMENT_FIELDS(tp_field_options),
+    WIRE_LISTING_FIELDS(options),
 };
 
 static void start(void *target) {
@@ -56,7 +56,7 @@ static bool check(const wire_decoder *decoder, const wire_part *part, wire_conte
     (void)context;
     options *query = part->target;
     return (!wire_given(part, SOURCE_COSTS) || take_source_costs(decoder, query)) &&
-           wire_check_listing(part, LISTING, true, &query->listing, decoder->error);
+           wire_check_listing(part, true, &query->listing, decoder->error);
 }
 
 static void write_tiles(const wire_run *run, const tp_field_result *result) {

@@ -5,13 +5,11 @@ typedef struct options {
     tp_listing listing;
 } options;
 
-enum { FROM, LISTING };
-
 static const wire_field fields[] = {
-    [FROM] = {"from", WIRE_PLACE_AT(WIRE_POINT, tp_flood_options, from), WIRE_REQUIRED},
-    [LISTING] = WIRE_LISTING_FIELDS(options),
+    {"from", WIRE_PLACE_AT(WIRE_POINT, tp_flood_options, from), WIRE_REQUIRED},
     WIRE_UNIT_FIELDS(tp_flood_options),
     {"list", WIRE_BOOL_AT(tp_flood_options, list), WIRE_DEFAULT(true)},
+    WIRE_LISTING_FIELDS(options),
 };
 
 static void start(void *target) {
@@ -23,7 +21,7 @@ static void start(void *target) {
 static bool check(const wire_decoder *decoder, const wire_part *part, wire_context *context) {
     (void)context;
     options *query = part->target;
-    return wire_check_listing(part, LISTING, query->flood.list, &query->listing, decoder->error);
+    return wire_check_listing(part, query->flood.list, &query->listing, decoder->error);
 }
 
 static tp_error answer(void *target, wire_run *run) {

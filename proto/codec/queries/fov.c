@@ -13,7 +13,7 @@ static const char *const shapes[] = {"circle", "square", "diamond", "cone", NULL
 static const char *const facings[] = {"up", "down", "left", "right", NULL};
 
 /* The same four rows begin both tables. */
-enum { FROM, RADIUS, SHAPE, FACING, OBSERVERS, LISTING };
+enum { FROM, RADIUS, SHAPE, FACING, OBSERVERS };
 
 /* clang-format off */
 #define OBSERVER_FIELDS(T, from, radius, shape, facing)                                            \
@@ -33,10 +33,10 @@ static const wire_field fields[] = {
                     observer.facing),
     [OBSERVERS] = {"observers", WIRE_AT(WIRE_OBJECTS, options, observers),
                    WIRE_COUNT_AT(tp_fov_options, observer_count, 0, TP_LIMIT_OBSERVERS)},
-    [LISTING] = WIRE_LISTING_FIELDS(options),
     WIRE_SIGHT_FIELDS(tp_fov_options),
     {"walls", WIRE_BOOL_AT(tp_fov_options, walls), WIRE_DEFAULT(false)},
     {"list", WIRE_BOOL_AT(tp_fov_options, list), WIRE_DEFAULT(true)},
+    WIRE_LISTING_FIELDS(options),
 };
 
 static void start(void *target) {
@@ -56,7 +56,7 @@ static bool check_observer(const wire_part *part, const tp_observer *observer, w
 
 static bool check(const wire_decoder *decoder, const wire_part *part, wire_context *context) {
     options *query = part->target;
-    if (!wire_check_listing(part, LISTING, query->fov.list, &query->listing, decoder->error)) {
+    if (!wire_check_listing(part, query->fov.list, &query->listing, decoder->error)) {
         return false;
     }
     if (!wire_given(part, OBSERVERS)) {

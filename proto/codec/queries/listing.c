@@ -2,10 +2,10 @@
 
 const char *const wire_encoding_names[] = {"tiles", "runs", NULL};
 
-bool wire_check_listing(const wire_part *part, uint32_t row, bool list, tp_listing *listing,
-                        wire_error *error) {
-    listing->has_only = wire_given(part, row);
-    return list || wire_refuse(part, WIRE_BIT(row + 1), "when list is false", error);
+bool wire_check_listing(const wire_part *part, bool list, tp_listing *listing, wire_error *error) {
+    uint32_t only = part->table->count - 2;
+    listing->has_only = wire_given(part, only);
+    return list || wire_refuse(part, WIRE_BIT(only + 1), "when list is false", error);
 }
 
 const tp_runs *wire_runs_of(const tp_runs *runs, tp_encoding encoding) {

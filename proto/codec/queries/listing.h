@@ -6,7 +6,7 @@
 
 extern const char *const wire_encoding_names[];
 
-/* Two rows. T has a tp_listing named `listing`. */
+/* The last two rows of a table. T has a tp_listing named `listing`. */
 /* clang-format off */
 #define WIRE_LISTING_FIELDS(T)                                                                     \
     {"only", WIRE_PLACES_AT(T, listing.only, listing.only_count, 0, TP_LIMIT_ONLY)},               \
@@ -14,9 +14,8 @@ extern const char *const wire_encoding_names[];
      WIRE_DEFAULT(TP_ENCODING_TILES)}
 /* clang-format on */
 
-/* Completes `listing` from those rows, of which `row` is the first. */
-bool wire_check_listing(const wire_part *part, uint32_t row, bool list, tp_listing *listing,
-                        wire_error *error);
+/* Completes `listing` from those rows. */
+bool wire_check_listing(const wire_part *part, bool list, tp_listing *listing, wire_error *error);
 
 /* The runs to write for a result, which has none when it ends early; NULL if tiles are wanted. */
 const tp_runs *wire_runs_of(const tp_runs *runs, tp_encoding encoding);

@@ -38,13 +38,13 @@ static tp_error answer(void *target, wire_run *run) {
     wire_write_bool(out, result.opaque);
     WIRE_KEY(out, "cost");
     wire_write_integer(out, result.cost);
-    WIRE_KEY(out, "kind");
-    wire_write_integer(out, result.kind);
     WIRE_KEY(out, "center");
     wire_write_integers(out, (int64_t[]){result.center_x, result.center_y}, 2);
     WIRE_KEY(out, "bounds");
     tp_box box = result.bounds;
     wire_write_integers(out, (int64_t[]){box.min_x, box.min_y, box.max_x, box.max_y}, 4);
+    WIRE_KEY(out, "kind");
+    wire_write_integer(out, result.kind);
     return TP_OK;
 }
 
