@@ -59,7 +59,7 @@ static void a_bad_field_is_named_with_its_remedy(void **state) {
         {"path", "{" TRIP ",'goals':[[1,1]]}", "goals", "beside to"},
         {"path", "{'from':[0,0],'goals':[]}", "goals", "1 to 1024"},
         {"path", "{'from':'3,4'}", "from", "from must be [x, y]; got '3,4'"},
-        {"path", "{'from':[0,1000001]}", "from", "-1000000 to 1000000"},
+        {"path", "{'from':[0,1000001]}", "from", "within 1000000 tiles"},
         {"path", "{" TRIP ",'blocked':[[1,1],[1]]}", "blocked[1]", "got [1]"},
         {"path", "{" TRIP ",'size':17}", "size", "from 1 to 16"},
         {"path", "{" TRIP ",'smooth':1}", "smooth", "true or false"},
