@@ -106,10 +106,10 @@ class Counts(ServerTest):
         url = self.make_map({"width": 8, "height": 8})
         for route, field, item in (("/edits", "edits", {"op": "fill", "tiles": [[0, 0]]}),
                                    ("/batch", "queries", {"query": "tile", **TILE})):
-            self.client.ok("POST", url + route, {field: [item] * 1024})
-            for count in (0, 1025):
-                self.assert_refused(self.client.call("POST", url + route, {field: [item] * count}),
-                                    422, "invalid_field", field=field)
+            for count in (0, 1024):
+                self.client.ok("POST", url + route, {field: [item] * count})
+            self.assert_refused(self.client.call("POST", url + route, {field: [item] * 1025}),
+                                422, "invalid_field", field=field)
 
     def test_each_range_of_a_query(self):
         url = self.make_map({"width": 8, "height": 8})
@@ -128,9 +128,13 @@ class Counts(ServerTest):
                 ("path", {**trip, "algorithm": "bfs"}, "moves", lambda n: moves[:n], 1, 32),
                 ("path", {**trip, "algorithm": "bfs"}, "moves", lambda n: [[n, 1]], -16, 16),
                 ("field", {}, "sources", points, 1, 1024),
+                ("path", trip, "within", int, 1, 1024),
+                ("path", trip, "avoid", lambda n: [{"rect": [0] * 4, "add": 1}] * n, None, 256),
+                ("flood", start, "only", points, None, 4096),
+                ("field", {"sources": [[0, 0]]}, "source_costs", lambda n: [n], 0, 1000000),
                 ("verify", {}, "path", points, 1, 65536),
                 ("fov", start, "radius", int, 0, 1024),
-                ("fov", {}, "observers", lambda n: [{**start, "radius": 1}] * n, 1, 256)):
+                ("fov", {}, "observers", lambda n: [{**start, "radius": 1}] * n, None, 1024)):
             for edge, beyond in ((most, 1), (least, -1))[:1 if least is None else 2]:
                 with self.subTest(field=field, edge=edge):
                     self.client.ok("POST", f"{url}/{query}", {**others, field: make(edge)})

@@ -93,7 +93,7 @@ static void a_bad_field_is_named_with_its_remedy(void **state) {
         {"path?from=1,1&to=1,1&size=1,2", NULL, "size", "an integer"},
         {"path?from=1,1&too=1,1", NULL, "too", "did you mean 'to'"},
         {"fov?observers=1,1", NULL, "observers", "POST"},
-        {"batch", "{'queries':[]}", "queries", "1 to 1024"},
+        {"batch", "{'queries':{}}", "queries", "a list"},
         {"batch", "{'queries':[" PATH ",{'query':'los'}]}", "queries[1].from", "required"},
         {"batch", "{'queries':[{" TRIP "}]}", "queries[0].query", "one of path, flood"},
         {"batch", "{'queries':[{'query':'paht'}]}", "queries[0].query", "did you mean 'path'"},
