@@ -72,16 +72,15 @@ static bool fill_in(const wire_part *part, const char *subject, wire_error *erro
     const wire_table table = *part->table;
     for (uint32_t row = 0; row < table.count; row++) {
         const wire_field *field = &table.fields[row];
-        if (wire_given(part, row)) {
+        /* Most rows need nothing, so that is tested first. */
+        if ((field->fallback | field->required) == 0 || wire_given(part, row)) {
             continue;
         }
         if (field->required) {
             return wire_fail_field(error, field->name, "%s is required for %s", field->name,
                                    subject);
         }
-        if (field->fallback != 0) {
-            wire_store(field, part->target, field->fallback);
-        }
+        wire_store(field, part->target, field->fallback);
     }
     return true;
 }
