@@ -7,56 +7,55 @@ enum { BUSY_TIMEOUT_MS = 2000 };
 /* `uses` is apart from `blocks` so that a copy does not rewrite the pages that hold tiles. */
 static const char tables[] =
     "CREATE TABLE maps (\n"
-    "  id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,\n"
+    "  id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE,\n"
     "  width INTEGER NOT NULL, height INTEGER NOT NULL, tile_size INTEGER NOT NULL,\n"
-    "  origin_x INTEGER NOT NULL, origin_y INTEGER NOT NULL, copied_from INTEGER,\n"
-    "  version INTEGER NOT NULL, hash INTEGER NOT NULL, seal INTEGER NOT NULL);"
+    "  origin_x INTEGER NOT NULL, origin_y INTEGER NOT NULL, root INTEGER NOT NULL,\n"
+    "  version INTEGER NOT NULL, hash INTEGER NOT NULL, seal INTEGER NOT NULL,\n"
+    "  idle_seconds INTEGER);"
     "CREATE TABLE placements (\n"
-    "  map INTEGER NOT NULL, place INTEGER NOT NULL, block INTEGER NOT NULL,\n"
-    "  PRIMARY KEY (map, place)) WITHOUT ROWID;"
-    "CREATE TABLE blocks (id INTEGER PRIMARY KEY, tiles BLOB NOT NULL);"
-    "CREATE TABLE uses (block INTEGER PRIMARY KEY, count INTEGER NOT NULL);";
+    "  parent INTEGER NOT NULL, place INTEGER NOT NULL, child INTEGER NOT NULL,\n"
+    "  PRIMARY KEY (parent, place)) WITHOUT ROWID;"
+    "CREATE TABLE IF NOT EXISTS blocks (id INTEGER PRIMARY KEY, tiles BLOB NOT NULL);"
+    "CREATE TABLE uses (node INTEGER PRIMARY KEY, count INTEGER NOT NULL);";
 
-#define BLOCKS_OF_MAP "(SELECT block FROM placements WHERE map = ?1)"
+/* For loading: the first map that was found to hold each shared node. It is kept in memory. */
+static const char holders[] = "CREATE TEMP TABLE holders (node INTEGER PRIMARY KEY, map INTEGER)";
 
 static const char *const texts[STATEMENT_COUNT] = {
     [SQL_BEGIN] = "BEGIN IMMEDIATE",
     [SQL_COMMIT] = "COMMIT",
-    [SQL_FIND_MAP] = "SELECT id FROM maps WHERE name = ?1",
+    [SQL_FIND_ROOT] = "SELECT root FROM maps WHERE name = ?1",
     [SQL_ADD_MAP] = ("INSERT OR REPLACE INTO maps (width, height, tile_size, origin_x, origin_y,"
-                     " copied_from, version, hash, seal, name)"
-                     " VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?)"),
-    [SQL_SET_VERSION] = "UPDATE maps SET version = ?2, hash = ?3, seal = ?4 WHERE id = ?1",
-    [SQL_DROP_MAP] = "DELETE FROM maps WHERE id = ?1",
-    [SQL_SHARE_PLACEMENTS] =
-        "INSERT INTO placements SELECT ?1, place, block FROM placements WHERE map = ?2",
-    [SQL_SHARE_USES] = ("UPDATE uses SET count = count + 1 WHERE block IN " BLOCKS_OF_MAP),
-    [SQL_UNSHARE_USES] = ("UPDATE uses SET count = count - 1 WHERE block IN " BLOCKS_OF_MAP),
-    [SQL_DROP_UNUSED_BLOCKS] = ("DELETE FROM blocks WHERE id IN (SELECT block FROM placements"
-                                " JOIN uses USING (block) WHERE map = ?1 AND count = 0)"),
-    [SQL_DROP_UNUSED_USES] = ("DELETE FROM uses WHERE count = 0 AND block IN " BLOCKS_OF_MAP),
-    [SQL_DROP_PLACEMENTS] = "DELETE FROM placements WHERE map = ?1",
-    [SQL_FIND_BLOCK] =
-        "SELECT block, count FROM placements JOIN uses USING (block) WHERE map = ?1 AND place = ?2",
-    [SQL_PUT_BLOCK] = "INSERT OR REPLACE INTO blocks VALUES (nullif(?1, 0), ?2)",
-    [SQL_PUT_USES] = "INSERT OR REPLACE INTO uses VALUES (?1, ?2)",
-    [SQL_PUT_PLACEMENT] = "INSERT OR REPLACE INTO placements VALUES (?1, ?2, ?3)",
-    /* A copy's relative is the copy before it of the same source, or else that source. */
-    [SQL_ALL_MAPS] =
-        ("SELECT map.id, map.name, map.width, map.height, map.tile_size, map.origin_x,"
-         " map.origin_y, map.version, map.hash, map.seal, relative.id, relative.name"
-         " FROM (SELECT *, lag(id, 1, copied_from) OVER (PARTITION BY copied_from ORDER BY id)"
-         " AS relative_id FROM maps) AS map"
-         " LEFT JOIN maps AS relative ON relative.id = relative_id AND map.copied_from NOT NULL"
-         " ORDER BY map.id"),
-    [SQL_DIFFERING_BLOCKS] =
-        ("SELECT place, tiles FROM (SELECT place, block FROM placements WHERE map = ?1"
-         " EXCEPT SELECT place, block FROM placements WHERE map = ?2) JOIN blocks ON id = block"
-         " UNION ALL SELECT place, NULL FROM (SELECT place FROM placements WHERE map = ?2"
-         " EXCEPT SELECT place FROM placements WHERE map = ?1)"),
-    [SQL_ANY_LOOSE_END] = ("SELECT EXISTS (SELECT block, count(*) FROM placements GROUP BY block"
-                           " EXCEPT SELECT block, count FROM uses)"
-                           " OR EXISTS (SELECT map FROM placements EXCEPT SELECT id FROM maps)"),
+                     " root, version, hash, seal, name) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+    [SQL_SET_VERSION] = "UPDATE maps SET root = ?, version = ?, hash = ?, seal = ? WHERE name = ?",
+    [SQL_DROP_MAP] = "DELETE FROM maps WHERE name = ?1",
+    [SQL_ADD_NODE] = "INSERT INTO uses (count) VALUES (1)",
+    [SQL_COUNT_USES] = "SELECT count FROM uses WHERE node = ?1",
+    [SQL_ADD_USES] = "UPDATE uses SET count = count + ?2 WHERE node = ?1",
+    [SQL_DROP_NODE] = "DELETE FROM uses WHERE node = ?1",
+    [SQL_FIND_CHILD] = "SELECT child FROM placements WHERE parent = ?1 AND place = ?2",
+    [SQL_PUT_CHILD] = "INSERT OR REPLACE INTO placements VALUES (?1, ?2, ?3)",
+    [SQL_DROP_CHILD] = "DELETE FROM placements WHERE parent = ?1 AND place = ?2",
+    [SQL_CHILDREN] = "SELECT place, child FROM placements WHERE parent = ?1",
+    [SQL_COPY_CHILDREN] =
+        "INSERT INTO placements SELECT ?1, place, child FROM placements WHERE parent = ?2",
+    [SQL_RETAIN_CHILDREN] = ("UPDATE uses SET count = count + 1"
+                             " WHERE node IN (SELECT child FROM placements WHERE parent = ?1)"),
+    [SQL_DROP_CHILDREN] = "DELETE FROM placements WHERE parent = ?1",
+    [SQL_READ_BLOCK] = "SELECT tiles FROM blocks WHERE id = ?1",
+    [SQL_PUT_BLOCK] = "INSERT OR REPLACE INTO blocks VALUES (?1, ?2)",
+    [SQL_DROP_BLOCK] = "DELETE FROM blocks WHERE id = ?1",
+    [SQL_COUNT_MAPS] = "SELECT count(*) FROM maps",
+    [SQL_ALL_MAPS] = ("SELECT name, width, height, tile_size, origin_x, origin_y, root, version,"
+                      " hash, seal FROM maps ORDER BY id"),
+    [SQL_FIND_HOLDER] = "SELECT map FROM holders WHERE node = ?1",
+    [SQL_SET_HOLDER] =
+        "INSERT INTO holders SELECT node, ?2 FROM uses WHERE node = ?1 AND count > 1",
+    [SQL_ANY_LOOSE_END] =
+        ("WITH counted AS (" DATABASE_TRUE_USES ")"
+         " SELECT EXISTS (SELECT * FROM counted EXCEPT SELECT * FROM uses)"
+         " OR EXISTS (SELECT * FROM uses EXCEPT SELECT * FROM counted)"
+         " OR EXISTS (SELECT parent FROM placements EXCEPT SELECT node FROM uses)"),
 };
 
 bool database_fail(database *db, int error) {
@@ -97,11 +96,13 @@ bool database_create_tables(database *db) {
     char marks[96];
     (void)snprintf(marks, sizeof marks, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                    DATABASE_APPLICATION_ID, DATABASE_FORMAT);
-    return database_run_script(db, "BEGIN") && database_run_script(db, marks) &&
-           database_run_script(db, tables) && database_run_script(db, "COMMIT");
+    return database_run_script(db, marks) && database_run_script(db, tables);
 }
 
 bool database_prepare(database *db) {
+    if (!database_run_script(db, holders)) {
+        return false;
+    }
     for (int i = 0; i < STATEMENT_COUNT; i++) {
         if (!check(db, sqlite3_prepare_v3(db->connection, texts[i], -1, SQLITE_PREPARE_PERSISTENT,
                                           &db->statements[i], NULL))) {

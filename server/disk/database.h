@@ -1,4 +1,4 @@
-/* One connection to the store's SQLite database: its format, and all the SQL that is run on it.
+/* One connection to the store's SQLite database: its format, and the statements run on it.
  * docs/storage.md describes the format. */
 #ifndef SERVER_DISK_DATABASE_H
 #define SERVER_DISK_DATABASE_H
@@ -9,27 +9,38 @@
 
 #include <sqlite3.h>
 
-enum { DATABASE_APPLICATION_ID = 0x54696C65 /* "Tile" */, DATABASE_FORMAT = 1 };
+enum { DATABASE_APPLICATION_ID = 0x54696C65 /* "Tile" */, DATABASE_FORMAT = 2 };
+
+/* The rows that `uses` must have. */
+#define DATABASE_TRUE_USES                                                                         \
+    "SELECT child, count(*) FROM (SELECT child FROM placements UNION ALL SELECT root FROM maps)"   \
+    " GROUP BY child"
 
 typedef enum statement {
     SQL_BEGIN,
     SQL_COMMIT,
-    SQL_FIND_MAP,
+    SQL_FIND_ROOT,
     SQL_ADD_MAP,
     SQL_SET_VERSION,
     SQL_DROP_MAP,
-    SQL_SHARE_PLACEMENTS,
-    SQL_SHARE_USES,
-    SQL_UNSHARE_USES,
-    SQL_DROP_UNUSED_BLOCKS,
-    SQL_DROP_UNUSED_USES,
-    SQL_DROP_PLACEMENTS,
-    SQL_FIND_BLOCK,
+    SQL_ADD_NODE,
+    SQL_COUNT_USES,
+    SQL_ADD_USES,
+    SQL_DROP_NODE,
+    SQL_FIND_CHILD,
+    SQL_PUT_CHILD,
+    SQL_DROP_CHILD,
+    SQL_CHILDREN,
+    SQL_COPY_CHILDREN,
+    SQL_RETAIN_CHILDREN,
+    SQL_DROP_CHILDREN,
+    SQL_READ_BLOCK,
     SQL_PUT_BLOCK,
-    SQL_PUT_USES,
-    SQL_PUT_PLACEMENT,
+    SQL_DROP_BLOCK,
+    SQL_COUNT_MAPS,
     SQL_ALL_MAPS,
-    SQL_DIFFERING_BLOCKS,
+    SQL_FIND_HOLDER,
+    SQL_SET_HOLDER,
     SQL_ANY_LOOSE_END,
     STATEMENT_COUNT
 } statement;
@@ -49,6 +60,8 @@ bool database_open(database *db, const char *path, bool create);
 void database_close(database *db);
 
 bool database_run_script(database *db, const char *sql);
+
+/* Inside the caller's transaction. */
 bool database_create_tables(database *db);
 bool database_prepare(database *db);
 

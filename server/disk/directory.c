@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "server/disk/load.h"
+#include "server/disk/migration.h"
 
 #define DATABASE_FILE "maps.db"
 #define LOG_FILE DATABASE_FILE "-wal"
@@ -113,7 +114,8 @@ static bool create(directory *self) {
     bool made =
         open_database(self, DRAFT_FILE, true) &&
         database_run_script(&self->db, "PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL") &&
-        database_create_tables(&self->db);
+        database_run_script(&self->db, "BEGIN") && database_create_tables(&self->db) &&
+        database_run_script(&self->db, "COMMIT");
     database_close(&self->db);
     if (!made) {
         (void)unlinkat(self->lock, DRAFT_FILE, 0);
@@ -150,28 +152,30 @@ static bool check_header(const directory *self) {
            refuse(self, DATABASE_FILE " is another program's database; choose another directory");
 }
 
-static bool check_format(directory *self) {
+static bool check_format(directory *self, long *format) {
     char answer[24];
     if (!database_ask(&self->db, "PRAGMA user_version", answer, sizeof answer)) {
         return refuse_for_database(self);
     }
-    long format = strtol(answer, NULL, 10);
-    if (format > DATABASE_FORMAT) {
+    *format = strtol(answer, NULL, 10);
+    if (*format > DATABASE_FORMAT) {
         return refuse(self,
                       "it is in format %ld, and this release reads up to format %d; "
                       "use a newer Tilepath",
-                      format, DATABASE_FORMAT);
+                      *format, DATABASE_FORMAT);
     }
-    return format > 0 || refuse(self, DAMAGED DATABASE_FILE " names no format" RESTORE);
+    return *format > 0 || refuse(self, DAMAGED DATABASE_FILE " names no format" RESTORE);
 }
 
-static bool check_tables(directory *self) {
+/* Tables of an earlier format are migrated, and then checked like any others. */
+static bool check_tables(directory *self, long format) {
     database *db = &self->db;
     char verdict[8];
     int64_t loose_end = 0;
     return (database_ask(db, "PRAGMA integrity_check(1)", verdict, sizeof verdict) &&
             (strcmp(verdict, "ok") == 0 || database_fail(db, SQLITE_CORRUPT)) &&
-            database_prepare(db) && database_get(db, SQL_ANY_LOOSE_END, NO_NUMBERS, &loose_end) &&
+            (format == DATABASE_FORMAT || migrate_from_format_1(db)) && database_prepare(db) &&
+            database_get(db, SQL_ANY_LOOSE_END, NO_NUMBERS, &loose_end) &&
             (!loose_end || database_fail(db, SQLITE_CORRUPT))) ||
            refuse_for_database(self);
 }
@@ -186,17 +190,23 @@ static bool load(directory *self, store *maps, const tp_allocator *allocator) {
                : refuse_for_database(self);
 }
 
-/* This connection changes no byte: an exclusive one keeps the log's index in memory rather than in
- * a file, and it does not fold a crashed server's log into the database. */
+/* This connection changes no byte until every map has loaded, when it commits any migration. An
+ * exclusive one keeps the log's index in memory rather than in a file, and it does not fold a
+ * crashed server's log into the database. */
 static bool vet_and_load(directory *self, store *maps, const tp_allocator *allocator) {
     int keep_log = holds(self, LOG_FILE);
     bool opened = open_database(self, DATABASE_FILE, false);
     if (opened) {
         sqlite3_db_config(self->db.connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep_log, NULL);
-        opened = database_run_script(&self->db, "PRAGMA locking_mode = EXCLUSIVE");
+        opened =
+            database_run_script(&self->db, "PRAGMA locking_mode = EXCLUSIVE;"
+                                           "PRAGMA synchronous = FULL; PRAGMA cache_spill = OFF;"
+                                           "PRAGMA secure_delete = OFF; BEGIN");
     }
-    bool loaded = opened ? check_format(self) && check_tables(self) && load(self, maps, allocator)
-                         : refuse_for_database(self);
+    long format = 0;
+    bool loaded = (opened || refuse_for_database(self)) && check_format(self, &format) &&
+                  check_tables(self, format) && load(self, maps, allocator) &&
+                  (database_run(&self->db, SQL_COMMIT, NO_NUMBERS) || refuse_for_database(self));
     database_close(&self->db);
     return loaded;
 }

@@ -1,140 +1,90 @@
+/* Maps that share nodes on disk share memory again. A map's relatives are the maps loaded before it
+ * that were the first to hold one of its nodes, and it is built from the nearest of them. */
 #include "server/disk/load.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "proto/codec/request.h"
-#include "server/disk/blocks.h"
+#include "server/disk/rebuild.h"
+#include "server/disk/tree.h"
 
 /* The columns of SQL_ALL_MAPS. */
-enum {
-    ID,
-    NAME,
-    WIDTH,
-    HEIGHT,
-    TILE_SIZE,
-    ORIGIN_X,
-    ORIGIN_Y,
-    VERSION,
-    HASH,
-    SEAL,
-    RELATIVE_ID,
-    RELATIVE_NAME
-};
+enum { NAME, WIDTH, HEIGHT, TILE_SIZE, ORIGIN_X, ORIGIN_Y, ROOT, VERSION, HASH, SEAL };
+
+enum { MOST_RELATIVES = 8, LEVELS_BELOW_ROOT = 2 };
 
 typedef struct loader {
     database *db;
     store *maps;
-    const tp_allocator *allocator;
-    ZSTD_DCtx *unpacker;
-    tp_edit *edits; /* room for one to each tile of a block */
+    rebuilder *builder;
+    rebuilt_map *loaded;               /* by a number from 1; the store holds the references */
+    int64_t number;                    /* of the map being loaded */
+    int64_t relatives[MOST_RELATIVES]; /* their numbers, or 0 */
 } loader;
 
-static bool check_library(loader *self, tp_error failure) {
-    return failure == TP_OK ||
-           database_fail(self->db, failure == TP_ERROR_MEMORY ? SQLITE_NOMEM : SQLITE_CORRUPT);
+/* Keeps the latest, as each was built on an earlier one and so is likely to be nearer. */
+static void add_relative(loader *self, int64_t number) {
+    int64_t *earliest = self->relatives;
+    for (int64_t *known = self->relatives; known < self->relatives + MOST_RELATIVES; known++) {
+        if (*known == number) {
+            return;
+        }
+        earliest = *known < *earliest ? known : earliest;
+    }
+    if (number > *earliest && number < self->number) {
+        *earliest = number;
+    }
 }
 
-/* Steps through SQL_DIFFERING_BLOCKS. */
-static bool next_block(loader *self, sqlite3_stmt *rows, const tp_map_facts *facts, block *out) {
-    if (!database_next_row(self->db, rows)) {
-        return false;
+/* It also makes this map the holder of the nodes that have none. */
+static bool find_relatives(loader *self, int64_t node, int levels_below) {
+    int64_t holder = 0;
+    if (!database_get(self->db, SQL_FIND_HOLDER, NUMBERS(node), &holder) || holder != 0) {
+        add_relative(self, holder);
+        return self->db->error == SQLITE_OK;
     }
-    int64_t place = sqlite3_column_int64(rows, 0);
-    const void *bytes = sqlite3_column_blob(rows, 1);
-    size_t size = (size_t)sqlite3_column_bytes(rows, 1);
-    if (place >= 0 && place < block_place_count(facts) &&
-        block_unpack(self->unpacker, bytes, size, block_area(facts, (int32_t)place), out)) {
-        return true;
+    int64_t children[PLACE_COUNT] = {0};
+    bool found = database_run(self->db, SQL_SET_HOLDER, NUMBERS(node, self->number)) &&
+                 (levels_below == 0 || tree_read_children(self->db, node, children));
+    for (int32_t place = 0; found && place < PLACE_COUNT; place++) {
+        found = children[place] == 0 || find_relatives(self, children[place], levels_below - 1);
     }
-    database_fail(self->db, SQLITE_CORRUPT);
-    return false;
+    return found;
 }
 
-static bool build_afresh(loader *self, sqlite3_stmt *row, tp_map **map) {
-    tp_map_options options = tp_map_defaults();
-    options.width = sqlite3_column_int(row, WIDTH);
-    options.height = sqlite3_column_int(row, HEIGHT);
-    options.tile_size = sqlite3_column_int(row, TILE_SIZE);
-    options.origin =
-        (tp_point){sqlite3_column_int(row, ORIGIN_X), sqlite3_column_int(row, ORIGIN_Y)};
-    if (options.width < 1 || options.width > TP_LIMIT_SIDE || options.height < 1 ||
-        options.height > TP_LIMIT_SIDE) {
-        return database_fail(self->db, SQLITE_CORRUPT);
-    }
-    tp_tile *tiles = calloc((size_t)options.width * (size_t)options.height, sizeof *tiles);
-    if (!tiles) {
-        return database_fail(self->db, SQLITE_NOMEM);
-    }
-    tp_map_facts size = {.width = options.width, .height = options.height};
-    int64_t id = sqlite3_column_int64(row, ID);
-    sqlite3_stmt *rows = database_start(self->db, SQL_DIFFERING_BLOCKS, NUMBERS(id, 0));
-    for (block part; next_block(self, rows, &size, &part);) {
-        for (int32_t y = 0; y < part.area.height; y++) {
-            memcpy(&tiles[(part.area.y + y) * options.width + part.area.x],
-                   &part.tiles[y * part.area.width], (size_t)part.area.width * sizeof *tiles);
+/* Leaves `*nearest` alone if there is none. */
+static bool find_nearest_relative(loader *self, int64_t root, const rebuilt_map **nearest) {
+    memset(self->relatives, 0, sizeof self->relatives);
+    bool found = find_relatives(self, root, LEVELS_BELOW_ROOT);
+    int32_t least = INT32_MAX;
+    for (int i = 0; found && i < MOST_RELATIVES && self->relatives[i] != 0; i++) {
+        const rebuilt_map *relative = &self->loaded[self->relatives[i]];
+        int32_t distance = 0;
+        found = rebuild_distance(self->builder, root, relative, &distance);
+        if (distance < least) {
+            least = distance;
+            *nearest = relative;
         }
     }
-    options.tiles = tiles;
-    bool built = self->db->error == SQLITE_OK &&
-                 check_library(self, tp_map_create(&options, self->allocator, map));
-    free(tiles);
-    return built;
+    return found;
 }
 
-static tp_edit paint_run(tp_rect run, tp_tile tile) {
-    tp_edit edit = tp_edit_defaults();
-    edit.op = TP_EDIT_PAINT;
-    edit.shape = TP_SHAPE_RECT;
-    edit.rect = run;
-    edit.solid = tile & TP_TILE_SOLID ? TP_PAINT_SET : TP_PAINT_CLEAR;
-    edit.opaque = tile & TP_TILE_OPAQUE ? TP_PAINT_SET : TP_PAINT_CLEAR;
-    edit.cost = TP_TILE_COST(tile);
-    return edit;
-}
-
-/* Replaces `*map` with a version that has this block. */
-static bool paint_block(loader *self, const block *wanted, tp_map **map) {
-    tp_rect area = wanted->area;
-    uint32_t count = 0;
-    for (int32_t y = 0; y < area.height; y++) {
-        const tp_tile *row = &wanted->tiles[y * area.width];
-        for (int32_t x = 0; x < area.width; x++) {
-            if (x > 0 && row[x] == row[x - 1]) {
-                self->edits[count - 1].rect.width++;
-            } else {
-                self->edits[count++] = paint_run((tp_rect){area.x + x, area.y + y, 1, 1}, row[x]);
-            }
-        }
-    }
-    tp_map *edited = NULL;
-    if (!check_library(self, tp_map_edit(*map, self->edits, count, &edited, NULL))) {
-        return false;
-    }
-    tp_map_release(*map);
-    *map = edited;
-    return true;
-}
-
-/* Editing a relative that is loaded already makes the two share memory, as they did before. */
-static bool build_from_relative(loader *self, sqlite3_stmt *row, tp_map **map) {
-    const char *name = (const char *)sqlite3_column_text(row, RELATIVE_NAME);
-    map_version *relative = NULL;
-    uint32_t count = 1;
-    store_span span;
-    if (!name ||
-        store_read(self->maps, name, STORE_NEWEST, &relative, &count, &span) != STORE_FOUND) {
+static bool build(loader *self, sqlite3_stmt *row, rebuilt_map *out) {
+    tp_map_facts frame = {
+        .width = sqlite3_column_int(row, WIDTH),
+        .height = sqlite3_column_int(row, HEIGHT),
+        .tile_size = sqlite3_column_int(row, TILE_SIZE),
+        .origin = {sqlite3_column_int(row, ORIGIN_X), sqlite3_column_int(row, ORIGIN_Y)}};
+    if (frame.width < 1 || frame.width > TP_LIMIT_SIDE || frame.height < 1 ||
+        frame.height > TP_LIMIT_SIDE) {
         return database_fail(self->db, SQLITE_CORRUPT);
     }
-    *map = tp_map_retain(relative->map);
-    store_release(self->maps, relative);
-    int64_t id = sqlite3_column_int64(row, ID);
-    int64_t relative_id = sqlite3_column_int64(row, RELATIVE_ID);
-    sqlite3_stmt *rows = database_start(self->db, SQL_DIFFERING_BLOCKS, NUMBERS(id, relative_id));
-    block part;
-    while (next_block(self, rows, tp_map_describe(*map), &part) && paint_block(self, &part, map)) {
-    }
-    return self->db->error == SQLITE_OK;
+    out->root = sqlite3_column_int64(row, ROOT);
+    const rebuilt_map *relative = NULL;
+    return find_nearest_relative(self, out->root, &relative) &&
+           (relative ? rebuild_from(self->builder, out->root, relative, &out->map)
+                     : rebuild_afresh(self->builder, out->root, &frame, &out->map));
 }
 
 static bool load_map(loader *self, sqlite3_stmt *row, char name[STORE_NAME_SIZE]) {
@@ -149,21 +99,28 @@ static bool load_map(loader *self, sqlite3_stmt *row, char name[STORE_NAME_SIZE]
     if (version < 1 || sqlite3_column_int64(row, SEAL) != database_seal(name, version, hash)) {
         return database_fail(self->db, SQLITE_CORRUPT);
     }
-    tp_map *map = NULL;
-    bool alone = sqlite3_column_type(row, RELATIVE_ID) == SQLITE_NULL;
+    rebuilt_map *made = &self->loaded[++self->number];
     bool loaded =
-        (alone ? build_afresh(self, row, &map) : build_from_relative(self, row, &map)) &&
-        (tp_map_describe(map)->hash == hash || database_fail(self->db, SQLITE_CORRUPT)) &&
-        (store_restore(self->maps, name, map, version) || database_fail(self->db, SQLITE_NOMEM));
-    tp_map_release(map);
+        build(self, row, made) &&
+        (tp_map_describe(made->map)->hash == hash || database_fail(self->db, SQLITE_CORRUPT)) &&
+        (store_restore(self->maps, name, made->map, version) ||
+         database_fail(self->db, SQLITE_NOMEM));
+    tp_map_release(made->map);
     return loaded;
 }
 
 bool load_maps(database *db, store *maps, const tp_allocator *allocator,
                char culprit[STORE_NAME_SIZE]) {
-    loader self = {db, maps, allocator, ZSTD_createDCtx(), calloc(BLOCK_TILES, sizeof(tp_edit))};
     culprit[0] = '\0';
-    if (self.unpacker && self.edits) {
+    int64_t count = 0;
+    if (!database_get(db, SQL_COUNT_MAPS, NO_NUMBERS, &count)) {
+        return false;
+    }
+    loader self = {.db = db,
+                   .maps = maps,
+                   .builder = rebuilder_create(db, allocator),
+                   .loaded = calloc((size_t)count + 1, sizeof(rebuilt_map))};
+    if (self.builder && self.loaded) {
         sqlite3_stmt *rows = database_start(db, SQL_ALL_MAPS, NO_NUMBERS);
         while (database_next_row(db, rows) && load_map(&self, rows, culprit)) {
             culprit[0] = '\0';
@@ -171,7 +128,7 @@ bool load_maps(database *db, store *maps, const tp_allocator *allocator,
     } else {
         database_fail(db, SQLITE_NOMEM);
     }
-    ZSTD_freeDCtx(self.unpacker);
-    free(self.edits);
+    rebuilder_destroy(self.builder);
+    free(self.loaded);
     return db->error == SQLITE_OK;
 }

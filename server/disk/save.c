@@ -1,76 +1,84 @@
 #include "server/disk/save.h"
 
+#include "server/disk/lists.h"
+#include "server/disk/tree.h"
+
 typedef struct saving {
     const saver *out;
-    int64_t id;
     const tp_map *map;
+    int64_t root;
 } saving;
 
-/* Sets `*id` to 0 if there is no such map. */
-static bool find_map(database *db, const char *name, int64_t *id) {
-    *id = 0;
-    database_bind_name(db, SQL_FIND_MAP, name);
-    return database_get(db, SQL_FIND_MAP, NO_NUMBERS, id);
+/* Sets `*root` to 0 if there is no such map. */
+static bool find_root(database *db, const char *name, int64_t *root) {
+    *root = 0;
+    database_bind_name(db, SQL_FIND_ROOT, name);
+    return database_get(db, SQL_FIND_ROOT, NO_NUMBERS, root);
 }
 
-static bool find_stored_map(database *db, const char *name, int64_t *id) {
-    return find_map(db, name, id) && (*id != 0 || database_fail(db, SQLITE_CORRUPT));
+static bool find_stored_root(database *db, const char *name, int64_t *root) {
+    return find_root(db, name, root) && (*root != 0 || database_fail(db, SQLITE_CORRUPT));
 }
 
-static bool put_block(const saving *job, const block *tiles) {
+static bool put_tiles(saving *job, const block *tiles) {
     database *db = job->out->db;
     packed_block packed;
-    if (!block_pack(job->out->packer, tiles, &packed)) {
-        return database_fail(db, SQLITE_NOMEM);
-    }
-    int32_t place = block_place(tp_map_describe(job->map), tiles->area);
-    enum { ID, USES };
-    int64_t old[] = {[ID] = 0, [USES] = 0};
-    if (!database_get(db, SQL_FIND_BLOCK, NUMBERS(job->id, place), old)) {
-        return false;
-    }
-    database_bind_bytes(db, SQL_PUT_BLOCK, packed.bytes, packed.size);
-    if (old[USES] == 1) {
-        return database_run(db, SQL_PUT_BLOCK, NUMBERS(old[ID]));
-    }
-    if (!database_run(db, SQL_PUT_BLOCK, NUMBERS(0))) {
-        return false;
-    }
-    int64_t added = sqlite3_last_insert_rowid(db->connection);
-    return database_run(db, SQL_PUT_USES, NUMBERS(added, 1)) &&
-           database_run(db, SQL_PUT_PLACEMENT, NUMBERS(job->id, place, added)) &&
-           (old[USES] == 0 || database_run(db, SQL_PUT_USES, NUMBERS(old[ID], old[USES] - 1)));
+    int64_t strip = 0;
+    return (block_pack(job->out->packer, tiles, &packed) || database_fail(db, SQLITE_NOMEM)) &&
+           tree_unshare(db, &job->root) &&
+           tree_unshare_child(db, job->root, tiles->area.y / TP_BLOCK_SIDE, &strip) &&
+           tree_put_block(db, strip, tiles->area.x / TP_BLOCK_SIDE, &packed);
 }
 
-static bool put_changed_block(void *context, tp_rect area) {
-    const saving *job = context;
+static bool put_changed_tiles(void *context, tp_rect area) {
+    saving *job = context;
     block tiles;
     block_read(&tiles, job->map, area);
-    return put_block(job, &tiles);
+    return put_tiles(job, &tiles);
+}
+
+static bool put_list(saving *job, int32_t place, uint32_t count,
+                     bool (*pack)(ZSTD_CCtx *packer, const tp_map *map, packed_block *out)) {
+    database *db = job->out->db;
+    packed_block packed;
+    return (pack(job->out->packer, job->map, &packed) || database_fail(db, SQLITE_NOMEM)) &&
+           tree_unshare(db, &job->root) &&
+           tree_put_block(db, job->root, place, count > 0 ? &packed : NULL);
+}
+
+/* The library shares a list that has not changed. `stored` may be NULL. */
+static bool put_changed_lists(saving *job, const tp_map *stored) {
+    uint32_t count = 0;
+    uint32_t old_count = 0;
+    const void *list = tp_map_profiles(job->map, &count);
+    const void *old = stored ? tp_map_profiles(stored, &old_count) : NULL;
+    bool same = count == old_count && (count == 0 || list == old);
+    if (!same && !put_list(job, PROFILES_PLACE, count, profiles_pack)) {
+        return false;
+    }
+    list = tp_map_portals(job->map, &count);
+    old = stored ? tp_map_portals(stored, &old_count) : NULL;
+    same = count == old_count && (count == 0 || list == old);
+    return same || put_list(job, PORTALS_PLACE, count, portals_pack);
 }
 
 static bool put_difference(saving *job, const tp_map *stored) {
-    tp_map_diff(stored, job->map, put_changed_block, job);
-    return job->out->db->error == SQLITE_OK;
+    tp_map_diff(stored, job->map, put_changed_tiles, job);
+    return job->out->db->error == SQLITE_OK && put_changed_lists(job, stored);
 }
 
-static bool put_every_block(const saving *job) {
+static bool put_everything(saving *job) {
     const tp_map_facts *facts = tp_map_describe(job->map);
-    for (int32_t place = 0; place < block_place_count(facts); place++) {
-        block tiles;
-        block_read(&tiles, job->map, block_area(facts, place));
-        if (!block_is_open(&tiles) && !put_block(job, &tiles)) {
-            return false;
+    for (int32_t row = 0; row < blocks_along(facts->height); row++) {
+        for (int32_t column = 0; column < blocks_along(facts->width); column++) {
+            block tiles;
+            block_read(&tiles, job->map, block_area(facts, column, row));
+            if (!block_is_open(&tiles) && !put_tiles(job, &tiles)) {
+                return false;
+            }
         }
     }
-    return true;
-}
-
-static bool drop_blocks(database *db, int64_t id) {
-    return database_run(db, SQL_UNSHARE_USES, NUMBERS(id)) &&
-           database_run(db, SQL_DROP_UNUSED_BLOCKS, NUMBERS(id)) &&
-           database_run(db, SQL_DROP_UNUSED_USES, NUMBERS(id)) &&
-           database_run(db, SQL_DROP_PLACEMENTS, NUMBERS(id));
+    return tree_unshare(job->out->db, &job->root) && put_changed_lists(job, NULL);
 }
 
 bool save_edit(const saver *out, const char *name, const map_version *version,
@@ -78,10 +86,10 @@ bool save_edit(const saver *out, const char *name, const map_version *version,
     saving job = {.out = out, .map = version->map};
     uint64_t hash = tp_map_describe(version->map)->hash;
     int64_t seal = database_seal(name, version->number, hash);
-    return find_stored_map(out->db, name, &job.id) &&
+    database_bind_name(out->db, SQL_SET_VERSION, name);
+    return find_stored_root(out->db, name, &job.root) && put_difference(&job, stored) &&
            database_run(out->db, SQL_SET_VERSION,
-                        NUMBERS(job.id, version->number, (int64_t)hash, seal)) &&
-           put_difference(&job, stored);
+                        NUMBERS(job.root, version->number, (int64_t)hash, seal));
 }
 
 static bool same_frame(const tp_map_facts *a, const tp_map_facts *b) {
@@ -94,31 +102,25 @@ bool save_map(const saver *out, const char *name, const map_version *version, co
     database *db = out->db;
     const tp_map_facts *facts = tp_map_describe(version->map);
     bool shares = stored_source && same_frame(facts, tp_map_describe(stored_source));
-    int64_t old_id = 0;
-    int64_t source_id = 0;
-    if (!find_map(db, name, &old_id) || (shares && !find_stored_map(db, source, &source_id))) {
+    saving job = {.out = out, .map = version->map};
+    int64_t old_root = 0;
+    /* The old tree goes only once the source's is held, as a map may be a copy of itself. */
+    if ((shares && !(find_stored_root(db, source, &job.root) && tree_retain(db, job.root))) ||
+        !find_root(db, name, &old_root) || !tree_release(db, old_root)) {
         return false;
     }
     int64_t seal = database_seal(name, version->number, facts->hash);
     database_bind_name(db, SQL_ADD_MAP, name);
-    if (!database_run(db, SQL_ADD_MAP,
-                      NUMBERS(facts->width, facts->height, facts->tile_size, facts->origin.x,
-                              facts->origin.y, source_id, version->number, (int64_t)facts->hash,
-                              seal))) {
-        return false;
-    }
-    saving job = {out, sqlite3_last_insert_rowid(db->connection), version->map};
-    if (!shares) {
-        return drop_blocks(db, old_id) && put_every_block(&job);
-    }
-    /* The old blocks go only once they are shared, as a map may be a copy of itself. */
-    return database_run(db, SQL_SHARE_PLACEMENTS, NUMBERS(job.id, source_id)) &&
-           database_run(db, SQL_SHARE_USES, NUMBERS(job.id)) && drop_blocks(db, old_id) &&
-           put_difference(&job, stored_source);
+    return (shares ? put_difference(&job, stored_source) : put_everything(&job)) &&
+           database_run(db, SQL_ADD_MAP,
+                        NUMBERS(facts->width, facts->height, facts->tile_size, facts->origin.x,
+                                facts->origin.y, job.root, version->number, (int64_t)facts->hash,
+                                seal));
 }
 
 bool save_deletion(const saver *out, const char *name) {
-    int64_t id = 0;
-    return find_stored_map(out->db, name, &id) && drop_blocks(out->db, id) &&
-           database_run(out->db, SQL_DROP_MAP, NUMBERS(id));
+    int64_t root = 0;
+    database_bind_name(out->db, SQL_DROP_MAP, name);
+    return find_stored_root(out->db, name, &root) && tree_release(out->db, root) &&
+           database_run(out->db, SQL_DROP_MAP, NO_NUMBERS);
 }
