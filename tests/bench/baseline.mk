@@ -16,14 +16,17 @@ $(BASELINE_SOURCE)/Makefile:
 $(BASELINE_ARCHIVE): $(BASELINE_SOURCE)/Makefile $(BUILD)/flags
 	$(Q)$(MAKE) -C $(BASELINE_SOURCE) BUILD=build WERROR= build/libtilepath.a && touch $@
 
-$(BASELINE)/tests/bench/%.o: tests/bench/%.c tests/bench/common.h $(BASELINE_SOURCE)/Makefile \
-		$(BUILD)/flags
+$(BASELINE)/tests/bench/%.o: tests/bench/%.c $(wildcard tests/bench/*.h) \
+		$(BASELINE_SOURCE)/Makefile $(BUILD)/flags
 	@mkdir -p $(@D); echo "  CC    $< (1.0.0)"
 	$(Q)$(CC) -I$(BASELINE_SOURCE)/lib/include $(HOSTED_FLAGS) $(CODE_FLAGS) -c $< -o $@
 
 $(BASELINE_PROGRAMS): %: %.o $(BASELINE)/tests/bench/common.o $(BASELINE_ARCHIVE)
 	@echo "  LINK  $@"
 	$(Q)$(LINK) $(LDLIBS)
+
+$(BASELINE)/tests/bench/trips: $(BASELINE)/tests/bench/variants.o
+$(BASELINE)/tests/bench/slowest: $(BASELINE)/tests/bench/grounds.o
 
 # With no such commit, as in a shallow clone, bench.py finds no programs and says "not measured".
 .PHONY: bench-baseline

@@ -1,9 +1,10 @@
 # make bench [MAPS=dir] [TERRAIN=dir] [WARTHOG=dir] [ONLY=name,...] [MAP=name,...] [ROUNDS=n]
 
-BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,trips field walker sight edits slowest memory)
+BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,trips field walker sight edits slowest memory \
+	orders upkeep)
 # The sections that need no server.
 LIBRARY_SECTIONS := paths baseline astar options terrain terrain-options field walker fov edits \
-	slowest memory
+	slowest memory profiles orders floors upkeep
 comma := ,
 bench_needs_server = $(filter-out $(LIBRARY_SECTIONS),$(subst $(comma), ,$(or $(ONLY),all)))
 
@@ -11,6 +12,10 @@ $(BENCH_PROGRAMS): %: %.o $(BUILD)/tests/bench/common.o $(LIB_ARCHIVE)
 	@echo "  LINK  $@"
 	$(Q)$(LINK) $(BENCH_LIBS) $(LDLIBS)
 
+$(BUILD)/tests/bench/trips: $(BUILD)/tests/bench/variants.o
+$(BUILD)/tests/bench/orders: $(addprefix $(BUILD)/tests/bench/,trips.o game.o)
+$(BUILD)/tests/bench/upkeep: $(BUILD)/tests/bench/game.o
+$(BUILD)/tests/bench/slowest: $(addprefix $(BUILD)/tests/bench/,grounds.o slow_orders.o game.o)
 $(BUILD)/tests/bench/sight: BENCH_LIBS = $(shell $(PKG_CONFIG) --silence-errors --libs libtcod)
 
 .PHONY: bench bench-programs check-bench lint-load
@@ -24,6 +29,7 @@ bench: $(BENCH_PROGRAMS) bench-baseline $(if $(bench_needs_server),$(PROGRAM))
 check-bench:
 	@$(MAKE) bench MAP=town,island ROUNDS=1 >/dev/null \
 		ONLY=paths,baseline,options,terrain,terrain-options,field,walker,fov,edits,memory,batch
+	@$(MAKE) bench MAP=town,island ROUNDS=1 ONLY=profiles,orders,floors,upkeep,group,fog >/dev/null
 	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined $(BUILD)/asan/tests/bench/slowest
 	$(BUILD)/asan/tests/bench/slowest 0 >/dev/null
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Callable
 
 import library
+import orders
 import paths
 import service
 import stalls
@@ -25,6 +26,12 @@ SECTIONS = {
     "terrain-options": terrain.options,
     "field": terrain.field,
     "walker": terrain.walker,
+    "profiles": orders.profiles,
+    "orders": orders.budgets,
+    "floors": orders.floors,
+    "group": orders.group,
+    "fog": orders.fog,
+    "upkeep": orders.upkeep,
     "fov": library.fov,
     "edits": library.edits,
     "slowest": library.slowest,
@@ -38,8 +45,8 @@ SECTIONS = {
     "k6": service.k6,
 }
 # The other sections need a map of walls and floor.
-NEED_TERRAIN = {"terrain", "terrain-options", "field"}
-TAKE_EITHER = {"walker", "edits", "memory", "slowest"}
+NEED_TERRAIN = {"terrain", "terrain-options", "field", "group"}
+TAKE_EITHER = {"walker", "edits", "memory", "slowest", "profiles", "orders", "fog", "upkeep"}
 
 
 def names(text: str) -> list[str]:

@@ -1,7 +1,8 @@
 /* slowest ROUNDS [CASE [GROUND]]: tries every case on every ground, at the default budget, looking
  * for work that hides inside a step. Prints case, ground, steps and best nanoseconds, first for
  * the yardstick. CASE and GROUND keep the names that contain them. */
-#include "tests/bench/common.h"
+#include "tests/bench/grounds.h"
+#include "tests/bench/slow_orders.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,84 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { SIDE = TP_LIMIT_SIDE, MIDDLE = SIDE / 2, WIDE = TP_LIMIT_UNIT_SIZE + 2 };
-
-/* ---- Grounds. Each is cleared under the largest unit at the start and at the far goal. ---- */
-
-static const tp_point start = {MIDDLE + 1, MIDDLE + 1};
-static const tp_point far_goal = {SIDE - 40, SIDE - 700};
-
-static uint64_t noise(int32_t x, int32_t y) {
-    return scramble((uint64_t)y << 16 | (uint64_t)x);
-}
-
-static tp_tile rock_if(bool solid) {
-    return solid ? TP_TILE_ROCK : TP_TILE_OPEN;
-}
-
-/* Walls across `along`, open at alternate ends. */
-static tp_tile serpentine(int32_t along, int32_t across, int32_t period) {
-    int32_t from_gap = along / period % 2 ? across : SIDE - 1 - across;
-    return rock_if(along % period == 0 && from_gap >= period);
-}
-
-#define GROUND(name, tile)                                                                         \
-    static tp_tile name(int32_t x, int32_t y) {                                                    \
-        (void)x, (void)y;                                                                          \
-        return tile;                                                                               \
-    }
-GROUND(empty, TP_TILE_OPEN)
-GROUND(row_stripes, serpentine(y, x, 2))
-GROUND(column_stripes, serpentine(x, y, 2))
-GROUND(wide_stripes, serpentine(x, y, WIDE))
-GROUND(diagonal_stripes, rock_if((x + y) % 8 == 7 && x % 512 > 8))
-GROUND(slanted_stripes, serpentine(x + y / 64, y, 4))
-GROUND(long_wall, rock_if(x == SIDE - 60 && y > WIDE))
-GROUND(pillars, rock_if(x % 2 == 0 && y % 2 == 0))
-GROUND(wide_pillars, rock_if(x % WIDE == 0 && y % WIDE == 0))
-GROUND(dust, rock_if(noise(x, y) % 4096 == 0))
-GROUND(rubble, rock_if(noise(x, y) % 5 == 0))
-GROUND(random_costs, TP_TILE(false, false, 1 + noise(x, y) % TP_LIMIT_COST))
-GROUND(cost_specks, TP_TILE(false, false, noise(x, y) % 512 ? 1 : 2))
-GROUND(cost_stripes, TP_TILE(false, false, x % 64 ? 1 : TP_LIMIT_COST))
-GROUND(all_mud, TP_TILE(false, false, 3))
-
-typedef struct ground {
-    const char *name;
-    tp_tile (*tile_at)(int32_t x, int32_t y);
-} ground;
-
-static const ground grounds[] = {
-    {"empty", empty},
-    {"row stripes", row_stripes},
-    {"column stripes", column_stripes},
-    {"wide stripes", wide_stripes},
-    {"diagonal stripes", diagonal_stripes},
-    {"slanted stripes", slanted_stripes},
-    {"long wall", long_wall},
-    {"pillars", pillars},
-    {"wide pillars", wide_pillars},
-    {"dust", dust},
-    {"rubble", rubble},
-    {"random costs", random_costs},
-    {"cost specks", cost_specks},
-    {"cost stripes", cost_stripes},
-    {"all mud", all_mud},
-};
-
-static tp_map *make_ground(const ground *kind) {
-    grid source = new_grid(SIDE, kind->tile_at);
-    for (int32_t i = 0; i < TP_LIMIT_UNIT_SIZE * TP_LIMIT_UNIT_SIZE; i++) {
-        int32_t offset = i / TP_LIMIT_UNIT_SIZE * SIDE + i % TP_LIMIT_UNIT_SIZE;
-        source.tiles[start.y * SIDE + start.x + offset] &= (tp_tile)~TP_TILE_ROCK;
-        source.tiles[far_goal.y * SIDE + far_goal.x + offset] &= (tp_tile)~TP_TILE_ROCK;
-    }
-    tp_map *map = map_from_grid(&source, NULL);
-    free(source.tiles);
-    return map;
-}
-
-/* ---- Cases ---- */
+enum { OBSERVERS = 256 };
 
 enum {
     LARGE_UNIT = 1 << 0,
@@ -112,21 +36,15 @@ struct test_case {
     tp_diagonal diagonal;
     int32_t weight_percent;
     tp_sight_mode mode;
+    const slow_order *order;
 };
 
 static struct {
     tp_point near[TP_LIMIT_BLOCKED], far[TP_LIMIT_BLOCKED];
     tp_point scattered[TP_LIMIT_GOALS], ring[TP_LIMIT_GOALS];
     tp_point moves[TP_LIMIT_MOVES], walk[TP_MAX_STEPS];
-    tp_observer observers[TP_LIMIT_OBSERVERS];
+    tp_observer observers[OBSERVERS];
 } lists;
-
-static tp_point scatter(uint64_t *seed, int32_t reach) {
-    tp_point at;
-    at.x = MIDDLE - reach + random_below(seed, 2 * reach);
-    at.y = MIDDLE - reach + random_below(seed, 2 * reach);
-    return at;
-}
 
 static void make_lists(void) {
     uint64_t seed = 0;
@@ -152,7 +70,7 @@ static void make_lists(void) {
         int32_t out = i < TP_MAX_STEPS / 2 ? i : TP_MAX_STEPS - i;
         lists.walk[i] = (tp_point){start.x - out, start.y - out};
     }
-    for (int32_t i = 0; i < TP_LIMIT_OBSERVERS; i++) {
+    for (int32_t i = 0; i < OBSERVERS; i++) {
         lists.observers[i] = (tp_observer){.from = lists.scattered[i], .radius = 2};
     }
 }
@@ -244,7 +162,7 @@ static int32_t fov(const tp_map *map, tp_scratch *scratch, const test_case *self
         options.observer.facing = TP_FACING_LEFT;
     }
     options.observers = lists.observers;
-    options.observer_count = self->with & MANY ? TP_LIMIT_OBSERVERS : 0;
+    options.observer_count = self->with & MANY ? OBSERVERS : 0;
     options.sight = sight_of(self);
     options.walls = true;
     tp_tiles_result result;
@@ -337,6 +255,25 @@ static void time_case(const test_case *self, const char *ground_name, const tp_m
     printf("%s\t%s\t%" PRId32 "\t%" PRId64 "\n", self->name, ground_name, steps, best);
 }
 
+#if TP_ENGINE > 1
+static int32_t order(const tp_map *map, tp_scratch *scratch, const test_case *self) {
+    return self->order->run(map, scratch, self->order);
+}
+
+static void time_orders(const char *wanted, const char *ground_name, tp_map *plain,
+                        tp_scratch *scratch, int32_t rounds) {
+    slow_orders_prepare();
+    tp_map *with_portals = slow_order_portals(plain);
+    for (const slow_order *each = slow_orders; each < slow_orders + slow_order_count; each++) {
+        if (strstr(each->name, wanted)) {
+            time_case(&(test_case){each->name, order, .order = each}, ground_name,
+                      each->with & PORTALS ? with_portals : plain, scratch, rounds);
+        }
+    }
+    tp_map_release(with_portals);
+}
+#endif
+
 int main(int argc, char **argv) {
     if (argc < 2) {
         give_up("usage", "slowest ROUNDS [CASE [GROUND]]");
@@ -344,10 +281,10 @@ int main(int argc, char **argv) {
     int32_t rounds = parse_number(argv[1]);
     tp_scratch *scratch = new_scratch();
     make_lists();
-    tp_map *map = make_ground(&(ground){"empty", empty});
+    tp_map *map = make_ground(&grounds[0]);
     time_case(&yardstick, "empty", map, scratch, 20 * rounds);
     tp_map_release(map);
-    for (const ground *kind = grounds; kind < grounds + COUNT_OF(grounds); kind++) {
+    for (const ground *kind = grounds; kind < grounds + ground_count; kind++) {
         if (argc > 3 && !strstr(kind->name, argv[3])) {
             continue;
         }
@@ -357,6 +294,9 @@ int main(int argc, char **argv) {
                 time_case(&cases[i], kind->name, map, scratch, rounds);
             }
         }
+#if TP_ENGINE > 1
+        time_orders(argc < 3 ? "" : argv[2], kind->name, map, scratch, rounds);
+#endif
         tp_map_release(map);
     }
     tp_scratch_destroy(scratch);

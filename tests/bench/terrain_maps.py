@@ -39,6 +39,20 @@ def costs_of(body: dict[str, Any]) -> bytes:
     return bytes(costs[symbol] for row in body["rows"] for symbol in row)
 
 
+def body_of(level: Level) -> dict[str, Any]:
+    """A PUT body for a level that write_level made."""
+    costs = level.file.read_bytes()[-level.width * level.height :]
+    symbols = {cost: chr(0x4E00 + cost) for cost in set(costs)}
+    text = costs.decode("latin-1").translate(symbols)
+    return {
+        "rows": [text[at : at + level.width] for at in range(0, len(text), level.width)],
+        "legend": {
+            symbol: {"solid": True, "opaque": True} if cost == WALL else {"cost": cost}
+            for cost, symbol in symbols.items()
+        },
+    }
+
+
 def terrain_files(folder: Path) -> dict[str, Path]:
     """Each NAME.json under the folder that has a NAME.trips beside it, by name."""
     return {file.stem: file.with_suffix(".json") for file in sorted(folder.rglob("*.trips"))}
