@@ -8,11 +8,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
 
+from durable import any_game_edit, any_profiles
 from harness import PATIENCE, PROGRAM, Client, Server, Wire, request_bytes
 from test_replay import replay
 from workload import any_edit, any_query
 
-SIDE = 90
+SIDE = 130
 NAMES = ["a", "b", "c"]
 CAVE = "/v1/maps/cave"
 
@@ -31,6 +32,8 @@ def any_request(random):
         ("PUT", url, {"copy_of": random.choice(NAMES)}),
         ("PUT", url, {"copy_of": random.choice(NAMES), "version": past}),
         ("PUT", url, {"copy_of": random.choice(NAMES)}, "If-None-Match: *\r\n"),
+        ("PUT", url, {"copy_of": random.choice(NAMES), "profiles": any_profiles(random)}),
+        ("POST", url + "/edits", {"edits": [any_game_edit(random)]}),
         ("DELETE", url),
         ("GET", url),
         ("GET", "/v1/maps"),
@@ -139,9 +142,11 @@ class Record(unittest.TestCase):
     def test_maps_from_disk_come_first(self):
         flags = ("--data", str(self.folder / "data"))
         with self.serving(*flags, record=False) as (_, client):
-            client.ok("PUT", CAVE, {"rows": ["..#", ".7."], "tile_size": 8, "origin": [-3, 4]})
+            client.ok("PUT", CAVE, {"rows": ["..#", ".7."], "tile_size": 8, "origin": [-3, 4],
+                                    "profiles": {"mole": {"solid_factor": 9, "kinds": {"4": 0}}},
+                                    "portals": [{"from": [0, 1], "to": [2, 1], "cost": 3}]})
             client.ok("POST", CAVE + "/fill", {"tiles": [[0, 0]]})
-            client.ok("POST", CAVE + "/paint", {"tiles": [[1, 0]], "opaque": True})
+            client.ok("POST", CAVE + "/paint", {"tiles": [[1, 0]], "opaque": True, "kind": 4})
         with self.serving(*flags) as (_, client):
             self.assertEqual(client.ok("POST", CAVE + "/carve", {"tiles": [[0, 0]]})["version"], 4)
             client.ok("GET", CAVE + "/changes?since=3")

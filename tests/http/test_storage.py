@@ -1,5 +1,4 @@
 """--data: restarts, failing disks, stores that must be refused, and backups."""
-import json
 import resource
 import shutil
 import sqlite3
@@ -10,16 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from random import Random
 
-from durable import DurableTest, all_maps, any_write, noise
-from harness import PATIENCE, PROGRAM, ROOT, Wire, request_bytes
+from durable import FIXTURES, DurableTest, all_maps, any_write, noise, sql
+from harness import PATIENCE, PROGRAM, Wire, eventually, request_bytes
 
-FIXTURES = ROOT / "tests" / "http" / "stores"
 MAP = "/v1/maps/a"
-
-
-def sql(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as database:
-        return database.execute(statement).fetchall()
+MAPS = 'tilepath_memory_bytes{use="maps"}'
 
 
 class Restarts(DurableTest):
@@ -89,18 +83,58 @@ class Restarts(DurableTest):
         self.assertEqual(again, {**first, "version": 3})
         self.assert_survives_crash()
 
-    def test_every_format_still_opens(self):
-        fixtures = sorted(FIXTURES.glob("*.db"))
-        self.assertTrue(fixtures)
-        for fixture in fixtures:
-            self.data.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(fixture, self.database)
-            self.start()
-            self.assertEqual(all_maps(self.client),
-                             json.loads(fixture.with_suffix(".json").read_text()))
-            self.client.ok("POST", "/v1/maps/cave/fill", {"rect": [0, 0, 70, 70]})
+    def test_copies_share_memory_whatever_became_of_their_sources(self):
+        self.start("--history", "1")
+        portals = [{"from": [n % 512, n // 512], "to": [9, 99]} for n in range(4096)]
+        self.client.ok("PUT", MAP, {**noise(Random(5), 512, 512), "portals": portals,
+                                    "profiles": {"foot": {"kinds": {"2": 0}}}})
+        for n in range(30):
+            url = f"/v1/maps/copy{n}"
+            self.client.ok("PUT", "/v1/maps/step", {"copy_of": "a"})
+            self.client.ok("PUT", url, {"copy_of": "step"})
+            self.client.ok("DELETE", "/v1/maps/step")
+            self.client.ok("POST", url + "/paint", {"rect": [16 * n, 70, 8, 8], "kind": 2})
+            self.client.ok("PUT", url, {"copy_of": f"copy{n}", "version": 1 + n % 2})
+        self.assertEqual(len(self.stored_blocks()), 64 + 2 + 30)
+        before = self.client.metrics()[MAPS]
+        self.assert_survives_crash()
+        self.assertLess(self.client.metrics()[MAPS], 1.1 * before)
+
+    def test_kinds_profiles_and_portals_come_back(self):
+        self.start()
+        portals = [{"from": [n % 300, n // 300], "to": [299, 69], "cost": n % 256}
+                   for n in range(4096)]
+        profiles = {f"p{n}".ljust(4 * n + 4, "x"): {"size": n + 1, "kinds": {"63": n}}
+                    for n in range(16)}
+        self.client.ok("PUT", MAP, {"width": 300, "height": 70, "portals": portals,
+                                    "profiles": profiles})
+        self.client.ok("POST", MAP + "/paint", {"rect": [60, 60, 9, 9], "kind": 63, "cost": 255})
+        self.client.ok("POST", MAP + "/paint", {"tiles": [[200, 0]], "kind": 1})
+        self.client.ok("PUT", "/v1/maps/b", {"copy_of": "a", "profiles": {}})
+        self.client.ok("PUT", "/v1/maps/c", {"copy_of": "a", "version": 1})
+        self.client.ok("POST", "/v1/maps/c/edits", {"edits": [
+            {"op": "disconnect", "from": [299, 9], "to": [299, 69]},
+            {"op": "connect", "from": [0, 0], "to": [299, 69], "cost": 7},
+            {"op": "connect", "from": [0, 0], "to": [2, 0]}]})
+        before = [self.client.ok("GET", f"/v1/maps/{name}/tiles") for name in "abc"]
+        self.assert_survives_crash()
+        self.assertEqual([self.client.ok("GET", f"/v1/maps/{name}/tiles") for name in "abc"],
+                         before)
+
+    def test_each_new_part_counts_as_memory_until_its_map_is_deleted(self):
+        self.start()
+        parts = [noise(Random(6), 256, 256), {"legend": {"2": {"cost": 2, "kind": 5}}},
+                 {"profiles": {"boat": {"kinds": {"5": 0}}}},
+                 {"portals": [{"from": [n, 0], "to": [n, 9]} for n in range(256)]}]
+        body, sizes = {}, []
+        for part in parts:
+            body |= part
+            self.client.ok("PUT", MAP, body)
             self.assert_survives_crash()
-            self.stop()
+            sizes.append(self.client.metrics()[MAPS])
+        self.assertEqual(sizes, sorted(set(sizes)))
+        self.client.ok("DELETE", MAP)
+        eventually(lambda: self.client.metrics()[MAPS] == 0)
 
     def test_a_backup_taken_during_writes_restores(self):
         self.start()
@@ -197,13 +231,15 @@ class FailingDisks(DurableTest):
 
 
 class Refusals(DurableTest):
+    fixture = "format-2.db"
+
     def setUp(self):
         super().setUp()
         self.data.mkdir(parents=True)
         self.restore()
 
     def restore(self):
-        shutil.copyfile(FIXTURES / "format-1.db", self.database)
+        shutil.copyfile(FIXTURES / self.fixture, self.database)
 
     def files(self):
         return {file.name: file.read_bytes() for file in self.data.iterdir()}
@@ -225,8 +261,8 @@ class Refusals(DurableTest):
     def test_newer_format(self):
         self.start()
         self.stop()
-        sql(self.database, "PRAGMA user_version = 2")
-        self.assert_refused("format 2")
+        sql(self.database, "PRAGMA user_version = 3")
+        self.assert_refused("format 3")
 
     def test_another_program_s_database(self):
         self.database.unlink()
@@ -277,3 +313,9 @@ class Refusals(DurableTest):
             file.write(bytes(4096))
         self.assertIn("maps.db-wal", self.files())
         self.assert_refused("damaged")
+
+
+class RefusalsOfFormat1(Refusals):
+    """A store that is refused is not migrated either."""
+
+    fixture = "format-1.db"
