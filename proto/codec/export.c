@@ -130,13 +130,20 @@ static void write_tiles(wire_buffer *out, const tp_map *map) {
 }
 
 void wire_write_export(wire_buffer *out, const tp_map *map) {
+    uint32_t count = 0;
+    const tp_profile *profiles = tp_map_profiles(map, &count);
+    wire_write_export_with(out, map, profiles, count);
+}
+
+void wire_write_export_with(wire_buffer *out, const tp_map *map, const tp_profile *profiles,
+                            uint32_t count) {
     const tp_map_facts *facts = tp_map_describe(map);
     WIRE_WRITE(out, "{\"tile_size\":");
     wire_write_integer(out, facts->tile_size);
     WIRE_WRITE(out, ",\"origin\":");
     wire_write_point(out, facts->origin);
     write_tiles(out, map);
-    wire_write_profiles(out, map);
+    wire_write_profile_list(out, profiles, count);
     wire_write_portals(out, map);
     WIRE_WRITE(out, "}");
 }

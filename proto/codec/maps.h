@@ -31,6 +31,10 @@ bool wire_decode_export(const wire_request *request, int64_t *version, wire_erro
 /* Appends a PUT body that makes the same hash: 1 to 4 bytes a tile. Check `out->failed`. */
 void wire_write_export(wire_buffer *out, const tp_map *map);
 
+/* The same, with these profiles in place of the map's own. */
+void wire_write_export_with(wire_buffer *out, const tp_map *map, const tp_profile *profiles,
+                            uint32_t count);
+
 /* ---- GET /v1/maps/{name}/changes ---- */
 
 typedef struct wire_changes {

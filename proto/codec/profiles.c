@@ -148,6 +148,10 @@ static void write_profile(wire_buffer *out, const tp_profile *profile) {
 void wire_write_profiles(wire_buffer *out, const tp_map *map) {
     uint32_t count = 0;
     const tp_profile *profiles = tp_map_profiles(map, &count);
+    wire_write_profile_list(out, profiles, count);
+}
+
+void wire_write_profile_list(wire_buffer *out, const tp_profile *profiles, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         wire_write_raw(out, i > 0 ? "," : ",\"profiles\":{");
         write_profile(out, &profiles[i]);

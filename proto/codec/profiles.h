@@ -10,6 +10,7 @@ bool wire_decode_profiles(const wire_decoder *decoder, const cJSON *first,
 
 /* ,"profiles":{...} without the values that are defaults; nothing if the map has none. */
 void wire_write_profiles(wire_buffer *out, const tp_map *map);
+void wire_write_profile_list(wire_buffer *out, const tp_profile *profiles, uint32_t count);
 
 /* Fails for the field "profile" unless `name` is NULL or one of the map's. */
 bool wire_check_profile(const tp_map *map, const char *name, wire_error *error);

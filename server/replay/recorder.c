@@ -135,13 +135,23 @@ static bool is_stale_copy(store *maps, const api_call *call) {
     return stale;
 }
 
+/* Appends a PUT body for the map that a copy made. */
+static void export_copy(wire_buffer *out, const api_call *call) {
+    const wire_put *put = &call->decoded.put;
+    if (put->replaces_profiles) {
+        wire_write_export_with(out, call->snapshot->map, put->profiles, put->profile_count);
+    } else {
+        wire_write_export(out, call->snapshot->map);
+    }
+}
+
 /* Returns the call's place. */
 static uint64_t transcribe(store *maps, const api_call *call, wire_buffer *line) {
     const store_turn *turn = &call->turn;
     if (turn->target && is_stale_copy(maps, call)) {
         wire_buffer rows;
         wire_buffer_init(&rows, NULL);
-        wire_write_export(&rows, call->snapshot->map);
+        export_copy(&rows, call);
         transcribe_call(line, call, (wire_text){rows.data, rows.length}, true);
         line->failed |= rows.failed;
         wire_buffer_free(&rows);
