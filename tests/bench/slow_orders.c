@@ -124,7 +124,7 @@ const slow_order slow_orders[] = {
     {"shortest, 4096 portals", path, PORTALS, 0},
     {"shortest, 4096 portals, 1024 goals", path, PORTALS | FAR_GOALS | SMOOTH, 0},
     {"astar, 4096 portals, 1024 goals", path, PORTALS | FAR_GOALS | BY_ASTAR, 0},
-    {"within 24, 1024 goals", path, FAR_GOALS, 24},
+    {"within 4, 1024 goals", path, FAR_GOALS, 4},
     {"within 1024, in_sight", path, IN_SIGHT, TP_LIMIT_RADIUS},
     {"within 1024, in_sight, 1024 goals", path, FAR_GOALS | IN_SIGHT, TP_LIMIT_RADIUS},
     {"flee 1024, 1024 goals, partial", path, NEAR_GOALS | FLEE | SMOOTH, TP_LIMIT_RADIUS},
