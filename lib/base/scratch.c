@@ -38,15 +38,29 @@ void tp_scratch_destroy(tp_scratch *scratch) {
     }
 }
 
+static size_t arena_bytes(const tp_arena *arena) {
+    size_t bytes = 0;
+    for (const struct tp_page *page = arena->pages; page; page = page->next) {
+        bytes += sizeof *page;
+    }
+    return bytes;
+}
+
+static void release_arena(const tp_scratch *scratch, tp_arena *arena) {
+    while (arena->pages) {
+        struct tp_page *page = arena->pages;
+        arena->pages = page->next;
+        release(scratch, page, sizeof *page);
+    }
+    arena->page = NULL;
+}
+
 static size_t bytes_held(const tp_scratch *scratch) {
     size_t bytes = 0;
     for (int id = 0; id < TP_BUFFER_COUNT; id++) {
         bytes += scratch->buffers[id].capacity;
     }
-    for (const struct tp_page *page = scratch->pages; page; page = page->next) {
-        bytes += sizeof *page;
-    }
-    return bytes;
+    return bytes + arena_bytes(&scratch->for_query) + arena_bytes(&scratch->for_search);
 }
 
 void tp_scratch_trim(tp_scratch *scratch, size_t keep_bytes) {
@@ -57,12 +71,8 @@ void tp_scratch_trim(tp_scratch *scratch, size_t keep_bytes) {
         release(scratch, scratch->buffers[id].data, scratch->buffers[id].capacity);
         scratch->buffers[id] = (tp_buffer){0};
     }
-    while (scratch->pages) {
-        struct tp_page *page = scratch->pages;
-        scratch->pages = page->next;
-        release(scratch, page, sizeof *page);
-    }
-    scratch->page = NULL;
+    release_arena(scratch, &scratch->for_query);
+    release_arena(scratch, &scratch->for_search);
     scratch->cell_bits = 0;
 }
 
@@ -96,10 +106,10 @@ void *tp_scratch_grow(tp_scratch *scratch, tp_buffer_id id, size_t bytes) {
     return data;
 }
 
-void *tp_scratch_take(tp_scratch *scratch, size_t bytes) {
+void *tp_arena_take(tp_scratch *scratch, tp_arena *arena, size_t bytes) {
     size_t words = (bytes + 7) / 8;
-    if (!scratch->page || scratch->page_used + words > PAGE_WORDS) {
-        struct tp_page **next = scratch->page ? &scratch->page->next : &scratch->pages;
+    if (!arena->page || arena->page_used + words > PAGE_WORDS) {
+        struct tp_page **next = arena->page ? &arena->page->next : &arena->pages;
         if (!*next) {
             *next = allocate(scratch, sizeof **next);
             if (!*next) {
@@ -107,9 +117,9 @@ void *tp_scratch_take(tp_scratch *scratch, size_t bytes) {
             }
             (*next)->next = NULL;
         }
-        scratch->page = *next;
-        scratch->page_used = 0;
+        arena->page = *next;
+        arena->page_used = 0;
     }
-    scratch->page_used += words;
-    return &scratch->page->words[scratch->page_used - words];
+    arena->page_used += words;
+    return &arena->page->words[arena->page_used - words];
 }

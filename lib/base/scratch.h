@@ -36,6 +36,15 @@ typedef enum tp_buffer_id {
     TP_BUFFER_WORLD,
     TP_BUFFER_SORTING,
     TP_BUFFER_ENCODED,
+    TP_BUFFER_MARKS,
+    TP_BUFFER_HELD,
+    TP_BUFFER_CLASSES,
+    TP_BUFFER_AGENTS,
+    TP_BUFFER_OCCUPANCY,
+    TP_BUFFER_GATHERINGS,
+    TP_BUFFER_GATHERED,
+    TP_BUFFER_CHAIN,
+    TP_BUFFER_UNITS,
     TP_BUFFER_SIGHT, /* the first of those that sight/ names */
     TP_BUFFER_COUNT = TP_BUFFER_SIGHT + 8
 } tp_buffer_id;
@@ -45,12 +54,17 @@ typedef struct tp_buffer {
     size_t capacity;
 } tp_buffer;
 
+typedef struct tp_arena {
+    struct tp_page *pages, *page; /* all of them, and the one being filled */
+    size_t page_used;
+} tp_arena;
+
 struct tp_scratch {
     tp_allocator allocator;
     uint64_t work, work_limit;
     tp_buffer buffers[TP_BUFFER_COUNT];
-    struct tp_page *pages, *page; /* the arena, and the page being filled */
-    size_t page_used;
+    tp_arena for_query, for_search; /* a crowd's query makes many searches */
+    uint64_t search_stamp;
     uint32_t ticks;     /* work that `shortest` has yet to count as steps: see search/ticks.h */
     uint64_t stamp;     /* counts up, to tell a query's table entries from older ones */
     int32_t cell_bits;  /* the size of table that suited the last search */
@@ -66,11 +80,28 @@ static inline void *tp_scratch_buffer(tp_scratch *scratch, tp_buffer_id id, size
     return bytes < buffer->capacity ? buffer->data : tp_scratch_grow(scratch, id, bytes);
 }
 
-/* Uncleared memory that stays in place until the arena is reset, or NULL. At most 32 KiB. */
-void *tp_scratch_take(tp_scratch *scratch, size_t bytes);
+void *tp_arena_take(tp_scratch *scratch, tp_arena *arena, size_t bytes);
 
-static inline void tp_scratch_reset_arena(tp_scratch *scratch) {
-    scratch->page = NULL;
+/* Uncleared memory, at most 32 KiB, or NULL. It stays in place until the next search begins or, if
+ * it is kept, the next query. */
+static inline void *tp_scratch_take(tp_scratch *scratch, size_t bytes) {
+    return tp_arena_take(scratch, &scratch->for_search, bytes);
+}
+
+static inline void *tp_scratch_keep(tp_scratch *scratch, size_t bytes) {
+    return tp_arena_take(scratch, &scratch->for_query, bytes);
+}
+
+static inline void tp_scratch_begin_search(tp_scratch *scratch) {
+    scratch->for_search.page = NULL;
+    scratch->search_stamp = ++scratch->stamp;
+    scratch->ticks = 0;
+}
+
+static inline void tp_scratch_begin_query(tp_scratch *scratch) {
+    scratch->for_query.page = NULL;
+    scratch->out_of_memory = false;
+    tp_scratch_begin_search(scratch);
 }
 
 /* Counts about `nanoseconds` of work. False means: give up with TP_ERROR_WORK_LIMIT. */

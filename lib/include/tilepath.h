@@ -46,7 +46,7 @@ extern "C" {
     }
 
 #define TP_RELEASE "1.0.0"
-/* Names how `shortest` counts its steps: see "The exception" in rules.md. */
+/* Names how `shortest` counts its steps, and how crowds move: see "The exception" in rules.md. */
 #define TP_ENGINE 2
 
 #define TP_MAX_STEPS 4096 /* the default budget */
@@ -74,6 +74,9 @@ extern "C" {
 #define TP_LIMIT_AVOID 256
 #define TP_LIMIT_SOURCE_COST 1000000
 #define TP_LIMIT_ONLY 4096
+#define TP_LIMIT_UNITS 1024
+#define TP_LIMIT_TICKS 64
+#define TP_LIMIT_MEMORY ((UINT64_C(1) << 53) - 1) /* a unit's */
 
 /* ---- Basics ---- */
 
@@ -586,6 +589,69 @@ TP_API tp_verify_options tp_verify_defaults(void);
  * not be this scratch's last result: copy that first. */
 TP_API tp_error tp_verify(const tp_map *map, tp_scratch *scratch, const tp_verify_options *options,
                           tp_verify_result *result);
+
+/* ---- Crowds ---- */
+
+/* All zeroes are a unit's defaults: it is idle. */
+typedef struct tp_unit {
+    tp_point at;
+    const char *profile; /* the name of one of the map's, or NULL */
+    int32_t size;        /* 0 for its profile's, or for 1 if it has none */
+    bool has_to;         /* without it the unit gives way, and stays where it was pushed */
+    bool hold;           /* it does not move and cannot be pushed, and others route round it */
+    tp_point to;
+    int32_t within;  /* with `has_to`: stop in this circle round it; 0 for on it */
+    uint64_t memory; /* from its last result; 0 at first, and when `to` changes */
+    uint64_t reserved[4];
+} tp_unit;
+
+typedef struct tp_crowd_options {
+    const tp_unit *units; /* no two may overlap */
+    uint32_t unit_count;
+    int32_t ticks; /* how far to plan; 1 by default */
+    tp_diagonal diagonal;
+    tp_space space;
+    const tp_point *blocked; /* closed even under a unit */
+    const tp_avoid *avoid;
+    uint32_t blocked_count, avoid_count;
+    int32_t max_steps; /* the budget of each unit, for each 16 ticks begun */
+    uint64_t reserved[8];
+} tp_crowd_options;
+
+typedef enum tp_unit_status {
+    TP_UNIT_ARRIVED,
+    TP_UNIT_MOVING,
+    TP_UNIT_STUCK,
+    TP_UNIT_UNREACHABLE,
+    TP_UNIT_EXHAUSTED,
+    TP_UNIT_START_BLOCKED
+} tp_unit_status;
+
+typedef struct tp_unit_result {
+    const tp_point *path; /* `ticks` + 1 positions, from `at` */
+    uint64_t memory;
+    tp_unit_status status; /* at the last of them */
+    uint64_t reserved[2];
+} tp_unit_result;
+
+typedef struct tp_crowd_result {
+    tp_status status; /* TP_STATUS_COMPLETE */
+    uint32_t unit_count;
+    int64_t steps;               /* of all units */
+    const tp_unit_result *units; /* in the order given */
+    uint64_t reserved[4];
+} tp_crowd_result;
+
+TP_API tp_crowd_options tp_crowd_defaults(void);
+
+/* Moves many units at once, with no collisions. The scratch owns `units` and their paths. */
+TP_API tp_error tp_crowd(const tp_map *map, tp_scratch *scratch, const tp_crowd_options *options,
+                         tp_crowd_result *result);
+
+/* True if tp_crowd() would refuse the options only because units overlap. It then gives the places
+ * in the list of two that do, the lower first. */
+TP_API bool tp_crowd_find_overlap(const tp_map *map, const tp_crowd_options *options,
+                                  uint32_t places[2]);
 
 /* ---- Sight ---- */
 

@@ -136,7 +136,7 @@ static void add_to_row(uint8_t costs[TP_CHUNK], tp_span row, uint8_t add) {
 }
 
 static bool own_costs(const tp_model *model, tp_model_slot *slot, tp_costs **costs) {
-    if (!*costs && (*costs = tp_scratch_take(model->scratch, sizeof **costs))) {
+    if (!*costs && (*costs = tp_scratch_keep(model->scratch, sizeof **costs))) {
         memset(*costs, 1, sizeof **costs);
         if (slot->costs) {
             memcpy((*costs)->tiles, slot->costs->tiles, sizeof slot->costs->tiles);

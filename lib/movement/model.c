@@ -39,57 +39,78 @@ static bool all_open(const tp_map *positions, tp_points points) {
     return open;
 }
 
-/* A layer of positions serves a unit of its size, as long as the query changes no tile. */
-static void apply_profile(tp_model *model, const tp_movement *movement, tp_points starts,
-                          tp_points goals) {
-    int32_t index = tp_find_profile(model->base, movement->extras->profile);
-    int32_t size = model->base->profiles->items[index].size;
-    tp_layer layer = model->base->layers->each[index];
-    model->map = model->region_map = layer.tiles;
-    if (movement->size == 1 && !movement->extras->keep_size) {
-        model->unit_size = model->size = size;
+/* Picks the maps to read. A layer of positions serves a unit of its size, as long as the query
+ * changes no tile. */
+static void choose_layers(tp_model *model, bool changes_tiles, tp_points opened_starts,
+                          tp_points opened_goals) {
+    model->map = model->region_map = model->base;
+    model->size = model->unit_size;
+    model->region_size = 1;
+    if (model->profile >= 0) {
+        int32_t size = model->base->profiles->items[model->profile].size;
+        tp_layer layer = model->base->layers->each[model->profile];
+        model->map = model->region_map = layer.tiles;
+        if (layer.positions && model->unit_size >= size) {
+            model->region_map = layer.positions;
+            model->region_size = size;
+        }
+        if (layer.positions && model->unit_size == size && !changes_tiles &&
+            all_open(layer.positions, opened_starts) && all_open(layer.positions, opened_goals)) {
+            model->map = layer.positions;
+            model->size = 1;
+        }
     }
-    if (!layer.positions || model->unit_size < size) {
-        return;
-    }
-    model->region_map = layer.positions;
-    model->region_size = size;
-    if (model->unit_size == size && !movement->blocked_count && !tp_avoids(movement) &&
-        (!movement->allow_blocked_start || all_open(layer.positions, starts)) &&
-        (!movement->allow_blocked_goal || all_open(layer.positions, goals))) {
-        model->map = layer.positions;
-        model->size = 1;
-    }
+    model->lowest_cost = model->map->root->lowest_cost;
+    model->altered = model->size > 1 || model->blocked || model->avoided;
+}
+
+static size_t slot_count(const tp_map *map) {
+    return (size_t)TP_SLOTS_ACROSS * (size_t)(map->chunks_high + 2);
+}
+
+bool tp_model_reserve(const tp_map *map, tp_scratch *scratch, uint32_t count) {
+    return tp_scratch_buffer(scratch, TP_BUFFER_MODEL,
+                             count * slot_count(map) * sizeof(tp_model_slot));
+}
+
+tp_model tp_model_vary(const tp_model *like, uint32_t number, int32_t profile, int32_t size) {
+    const tp_points none = {NULL, 0};
+    tp_model model = *like;
+    tp_model_slot *slots = model.scratch->buffers[TP_BUFFER_MODEL].data;
+    model.slots = &slots[number * slot_count(model.base)];
+    model.stamp = ++model.scratch->stamp;
+    model.profile = profile;
+    model.unit_size = size;
+    choose_layers(&model, model.blocked || model.avoided, none, none);
+    return model;
 }
 
 bool tp_model_begin(tp_model *model, const tp_map *map, tp_scratch *scratch,
                     const tp_movement *movement, tp_space space, tp_points starts,
                     tp_points goals) {
-    scratch->out_of_memory = false;
-    scratch->ticks = 0;
-    tp_scratch_reset_arena(scratch);
-    *model = (tp_model){
-        .base = map,
-        .map = map,
-        .region_map = map,
-        .scratch = scratch,
-        .slots = tp_scratch_buffer(scratch, TP_BUFFER_MODEL, TP_SLOT_COUNT * sizeof(tp_model_slot)),
-        .stamp = ++scratch->stamp,
-        .unit_size = movement->size,
-        .size = movement->size,
-        .region_size = 1,
-        .diagonal = movement->diagonal,
-    };
-    if (!model->slots) {
+    const tp_points none = {NULL, 0};
+    const tp_movement_extras *extras = movement->extras;
+    tp_scratch_begin_query(scratch);
+    if (!tp_model_reserve(map, scratch, 1)) {
         return false;
     }
-    if (movement->extras && movement->extras->profile) {
-        apply_profile(model, movement, starts, goals);
+    *model = (tp_model){
+        .base = map,
+        .scratch = scratch,
+        .slots = scratch->buffers[TP_BUFFER_MODEL].data,
+        .stamp = ++scratch->stamp,
+        .profile = extras && extras->profile ? tp_find_profile(map, extras->profile) : -1,
+        .unit_size = movement->size,
+        .diagonal = movement->diagonal,
+    };
+    if (extras && model->profile >= 0 && movement->size == 1 && !extras->keep_size) {
+        model->unit_size = map->profiles->items[model->profile].size;
     }
-    model->lowest_cost = model->map->root->lowest_cost;
-    model->altered = model->size > 1;
-    if (tp_avoids(movement)) {
-        tp_avoid_begin(model, movement->extras->avoid, movement->extras->avoid_count, space);
+    choose_layers(model, movement->blocked_count || tp_avoids(movement),
+                  movement->allow_blocked_start ? starts : none,
+                  movement->allow_blocked_goal ? goals : none);
+    if (extras && tp_avoids(movement)) {
+        tp_avoid_begin(model, extras->avoid, extras->avoid_count, space);
     }
     tp_blocked_begin(model, movement, starts, goals);
     if (model->opened_solid) {
@@ -137,7 +158,7 @@ static void look_around(const tp_model *model, tp_point at, tp_surroundings *aro
 }
 
 const tp_window *tp_model_load_window(const tp_model *model, tp_point at) {
-    tp_window *window = tp_scratch_take(model->scratch, sizeof *window);
+    tp_window *window = tp_scratch_keep(model->scratch, sizeof *window);
     if (!window) {
         return &tp_closed_index.lanes.ground.window;
     }
@@ -154,7 +175,7 @@ const tp_cost_window *tp_model_cost_window(const tp_model *model, tp_point at) {
     if (slot->footprint_costs || tp_model_window(model, at)->even) {
         return slot->footprint_costs;
     }
-    tp_cost_window *costs = tp_scratch_take(model->scratch, sizeof *costs);
+    tp_cost_window *costs = tp_scratch_keep(model->scratch, sizeof *costs);
     if (costs) {
         tp_surroundings around;
         look_around(model, at, &around);

@@ -19,15 +19,6 @@ static inline int32_t tp_slot_index(int32_t x, int32_t y) {
     return ((y >> TP_CHUNK_SHIFT) + 1) * TP_SLOTS_ACROSS + (x >> TP_CHUNK_SHIFT) + 1;
 }
 
-/* Sets of positions that searches keep beside the model: see search/marks.h. */
-typedef enum tp_mark {
-    TP_MARK_SEEN,
-    TP_MARK_SEALED,
-    TP_MARK_CANDIDATE,
-    TP_MARK_WANTED,
-    TP_MARK_COUNT
-} tp_mark;
-
 typedef struct tp_model_slot {
     uint64_t stamp;
     const tp_node *leaf;
@@ -35,11 +26,8 @@ typedef struct tp_model_slot {
     const tp_costs *costs; /* of the tiles; NULL when all are 1 */
     uint64_t *closed;      /* the query's own copy of the solid tiles, if it differs */
     const tp_cost_window *footprint_costs;
-    uint64_t *marks[TP_MARK_COUNT];
-    uint64_t due_rows; /* this and `entered` are for search/shortest/flooding.c */
     uint32_t cost_lookups;
     bool altered; /* the map's own index is not true for this query */
-    bool entered;
 } tp_model_slot;
 
 typedef struct tp_model {
@@ -51,6 +39,7 @@ typedef struct tp_model {
     const struct tp_blocked *blocked; /* NULL if there is none */
     const struct tp_avoided *avoided; /* likewise */
     uint64_t stamp;
+    int32_t profile; /* its place in the map's list, or -1 */
     int32_t unit_size;
     int32_t size;        /* as it counts on `map`: 1 if that is a layer of positions */
     int32_t region_size; /* the size of unit for which `region_map` is exact */
@@ -78,6 +67,12 @@ static inline bool tp_avoids(const tp_movement *movement) {
 /* Starts a query on the scratch. Only `avoid` is still in `space`. */
 bool tp_model_begin(tp_model *model, const tp_map *map, tp_scratch *scratch,
                     const tp_movement *movement, tp_space space, tp_points starts, tp_points goals);
+
+/* For a query with several models. Call the first before tp_model_begin(), which makes number 0; it
+ * returns false without memory. The second gives a model like one that opens no tile, for another
+ * unit. */
+bool tp_model_reserve(const tp_map *map, tp_scratch *scratch, uint32_t count);
+tp_model tp_model_vary(const tp_model *like, uint32_t number, int32_t profile, int32_t size);
 
 /* The distance that never overestimates a route, once it is multiplied by `lowest_cost`. */
 static inline tp_heuristic tp_model_metric(const tp_model *model) {
@@ -118,6 +113,9 @@ static inline const tp_node *tp_model_indexed_leaf(const tp_model *model, tp_poi
     const tp_model_slot *slot = tp_model_slot_at(model, at);
     return slot->altered ? NULL : slot->leaf;
 }
+
+/* The jump search takes more steps in a chunk of this density than the budget allows for long. */
+enum { TP_DENSE_CHUNK = 1500 };
 
 /* Of the chunk of a position of the map: see tp_jump_index. It is highest where `avoid` reaches. */
 int32_t tp_model_density(const tp_model *model, tp_point at);

@@ -107,7 +107,7 @@ tp_error tp_flood(const tp_map *map, tp_scratch *scratch, const tp_flood_options
     flood run;
     if (tp_model_begin(&run.model, map, scratch, &own.movement, own.space,
                        (tp_points){&own.from, 1}, (tp_points){NULL, 0}) &&
-        tp_model_open(&run.model, own.from)) {
+        tp_marks_begin(scratch) && tp_model_open(&run.model, own.from)) {
         answer(&run, &own, result);
     }
     tp_error error = tp_scratch_error(scratch);

@@ -1,4 +1,4 @@
-/* Sets of positions, a bit each, for a query's own use. All are empty when the query begins. */
+/* Sets of positions, a bit each, for a search's own use. All are empty when it begins. */
 #ifndef TP_SEARCH_MARKS_H
 #define TP_SEARCH_MARKS_H
 
@@ -7,9 +7,39 @@
 #include "lib/movement/model.h"
 #include "lib/query/listing.h"
 
+typedef enum tp_mark {
+    TP_MARK_SEEN,
+    TP_MARK_SEALED,
+    TP_MARK_CANDIDATE,
+    TP_MARK_WANTED,
+    TP_MARK_COUNT
+} tp_mark;
+
+typedef struct tp_chunk_marks {
+    uint64_t stamp;
+    uint64_t *sets[TP_MARK_COUNT]; /* NULL while empty */
+    uint64_t due_rows;             /* this and `entered` are for shortest/flooding.c */
+    bool entered;
+} tp_chunk_marks;
+
+/* Needed once in a query, before any call below. False without memory. */
+static inline bool tp_marks_begin(tp_scratch *scratch) {
+    return tp_scratch_buffer(scratch, TP_BUFFER_MARKS, TP_SLOT_COUNT * sizeof(tp_chunk_marks));
+}
+
+static inline tp_chunk_marks *tp_chunk_marks_at(const tp_model *model, tp_point at) {
+    const tp_scratch *scratch = model->scratch;
+    tp_chunk_marks *marks = scratch->buffers[TP_BUFFER_MARKS].data;
+    marks += tp_slot_index(at.x, at.y);
+    if (TP_RARELY(marks->stamp != scratch->search_stamp)) {
+        *marks = (tp_chunk_marks){.stamp = scratch->search_stamp};
+    }
+    return marks;
+}
+
 /* The set's rows in the chunk that holds `at`, or NULL without memory. */
 static inline uint64_t *tp_marks(const tp_model *model, tp_mark set, tp_point at) {
-    uint64_t **marks = &tp_model_slot_at(model, at)->marks[set];
+    uint64_t **marks = &tp_chunk_marks_at(model, at)->sets[set];
     if (TP_RARELY(!*marks)) {
         uint64_t *rows = tp_scratch_take(model->scratch, TP_PLANE_BYTES);
         *marks = rows ? memset(rows, 0, TP_PLANE_BYTES) : NULL;
@@ -28,7 +58,7 @@ static inline bool tp_mark_once(const tp_model *model, tp_mark set, tp_point at)
 }
 
 static inline bool tp_is_marked(const tp_model *model, tp_mark set, tp_point at) {
-    const uint64_t *marks = tp_model_slot_at(model, at)->marks[set];
+    const uint64_t *marks = tp_chunk_marks_at(model, at)->sets[set];
     return marks && tp_has_bit(marks[at.y & 63], at.x);
 }
 

@@ -1,6 +1,7 @@
 /* tp_path(): checks the request, answers what needs no search, and picks the algorithm. */
 #include "lib/base/check.h"
 #include "lib/query/world.h"
+#include "lib/search/marks.h"
 #include "lib/search/orders/targets.h"
 
 enum { QUERY_WORK = 200, UNWEIGHTED = 100 };
@@ -141,23 +142,41 @@ static void answer(tp_search *search) {
     }
 }
 
+/* The struct is too large to clear for every short path. This leaves its model alone. */
+static void begin(tp_search *search, tp_method method, tp_scratch *scratch,
+                  const tp_path_options *options, tp_path_result *result) {
+    *result = (tp_path_result){.status = TP_STATUS_UNREACHABLE, .goal = -1};
+    search->options = options;
+    search->result = result;
+    search->scratch = scratch;
+    search->orders = options->orders ? options->orders : &no_orders;
+    search->goals = goals_of(options);
+    search->nearness.looked_at = 0;
+    search->closest = (tp_closest){.shortfall = INT32_MAX};
+    search->method = method;
+    search->run_count = 0;
+    search->last_jump_step = 0;
+    tp_scratch_spend(scratch, QUERY_WORK);
+}
+
+void tp_path_on_model(const tp_model *model, const tp_path_options *options,
+                      tp_path_result *result) {
+    tp_search search;
+    begin(&search, TP_METHOD_CHOSEN, model->scratch, options, result);
+    search.model = *model;
+    tp_scratch_begin_search(model->scratch);
+    if (tp_marks_begin(model->scratch)) {
+        answer(&search);
+    }
+}
+
 static tp_error find_path(tp_method method, const tp_map *map, tp_scratch *scratch,
                           const tp_path_options *options, tp_path_result *result) {
-    *result = (tp_path_result){.status = TP_STATUS_UNREACHABLE, .goal = -1};
-    tp_search search; /* too large to clear for every short path */
-    search.options = options;
-    search.result = result;
-    search.scratch = scratch;
-    search.orders = options->orders ? options->orders : &no_orders;
-    search.goals = goals_of(options);
-    search.nearness.looked_at = 0;
-    search.closest = (tp_closest){.shortfall = INT32_MAX};
-    search.method = method;
-    search.run_count = 0;
-    search.last_jump_step = 0;
-    tp_scratch_spend(scratch, QUERY_WORK);
+    tp_search search;
+    begin(&search, method, scratch, options, result);
     if (tp_model_begin(&search.model, map, scratch, &options->movement, options->space,
-                       (tp_points){&options->from, 1}, search.goals)) {
+                       (tp_points){&options->from, 1}, search.goals) &&
+        tp_marks_begin(scratch)) {
         answer(&search);
     }
     return tp_scratch_error(scratch);

@@ -31,6 +31,11 @@ typedef struct tp_search {
     int32_t last_jump_step; /* if not 0, `shortest` only jumps, and gives up after this step */
 } tp_search;
 
+/* One of a query's several searches, on a model that stands for the options' `movement`, which must
+ * keep its defaults. Errors are left in the scratch. */
+void tp_path_on_model(const tp_model *model, const tp_path_options *options,
+                      tp_path_result *result);
+
 /* Each sets the result's status and steps, and gives it a route if it should have one. The start is
  * open. Errors are left in the scratch. */
 void tp_search_shortest(tp_search *search);

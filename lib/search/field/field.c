@@ -65,7 +65,8 @@ tp_error tp_field(const tp_map *map, tp_scratch *scratch, const tp_field_options
     *result = (tp_field_result){.status = TP_STATUS_COMPLETE};
     tp_field_query query = {.options = &own, .result = result};
     if (tp_model_begin(&query.model, map, scratch, &own.movement, own.space,
-                       (tp_points){own.sources, own.source_count}, (tp_points){NULL, 0})) {
+                       (tp_points){own.sources, own.source_count}, (tp_points){NULL, 0}) &&
+        tp_marks_begin(scratch)) {
         query.wanted = tp_mark_only(&query.model, own.listing);
     }
     if (query.wanted && !(sweeps_may_pay(&query) && tp_field_by_sweeps(&query)) &&

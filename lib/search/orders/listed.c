@@ -83,7 +83,7 @@ bool tp_list_targets(tp_search *search, tp_point **targets, uint32_t *count) {
     for (int32_t y = 0; going && y < model->map->facts.height; y++) {
         for (uint64_t left = chunks[y >> TP_CHUNK_SHIFT]; left; left &= left - 1) {
             tp_point first = {tp_lowest_bit(left) * TP_CHUNK, y};
-            const uint64_t *marks = tp_model_slot_at(model, first)->marks[TP_MARK_WANTED];
+            const uint64_t *marks = tp_chunk_marks_at(model, first)->sets[TP_MARK_WANTED];
             uint64_t border = marks[y & 63] ? border_of(model, first, marks) : 0;
             for (; border; border &= border - 1) {
                 (*targets)[(*count)++] = (tp_point){first.x + tp_lowest_bit(border), y};

@@ -11,8 +11,7 @@ enum { FEW_STEPS = 5, MOST_WALKING_STEPS = 1024 };
  */
 enum { SEARCH_STEPS_PER_PROBE_STEP = 24, FIRST_PROBE = 5 * SEARCH_STEPS_PER_PROBE_STEP };
 
-/* The jump search takes more steps in a chunk of this density than the budget allows for long. */
-enum { DENSE_CHUNK = 1500, MOST_SAMPLES = 8 };
+enum { MOST_SAMPLES = 8 };
 
 tp_outcome tp_attempt_probe(tp_attempt *attempt) {
     tp_search *search = attempt->search;
@@ -32,7 +31,7 @@ tp_outcome tp_attempt_probe(tp_attempt *attempt) {
 /* Whether half of the chunks on the straight way to the targets are dense. */
 static bool way_is_dense(const tp_attempt *attempt) {
     const tp_model *model = &attempt->search->model;
-    if (model->map->root->density < DENSE_CHUNK && !model->avoided) {
+    if (model->map->root->density < TP_DENSE_CHUNK && !model->avoided) {
         return false;
     }
     const tp_goals *guide = &attempt->goals;
@@ -43,7 +42,7 @@ static bool way_is_dense(const tp_attempt *attempt) {
     int32_t dense = 0;
     for (int32_t i = 0; i <= legs; i++) {
         tp_point at = {from.x + way.x * i / legs, from.y + way.y * i / legs};
-        dense += tp_model_density(model, at) >= DENSE_CHUNK;
+        dense += tp_model_density(model, at) >= TP_DENSE_CHUNK;
     }
     return 2 * dense > legs;
 }

@@ -13,16 +13,16 @@ static void seed(tp_flooding *run, tp_point at, uint64_t positions) {
         return;
     }
     marks[at.y & 63] |= positions;
-    tp_model_slot *slot = tp_model_slot_at(model, at);
+    tp_chunk_marks *chunk = tp_chunk_marks_at(model, at);
     tp_point corner = {at.x & ~63, at.y & ~63};
-    if (!slot->entered) {
-        slot->entered = true;
+    if (!chunk->entered) {
+        chunk->entered = true;
         run->entered[run->entered_count++] = corner;
     }
-    if (!slot->due_rows) {
+    if (!chunk->due_rows) {
         run->waiting[run->waiting_count++] = corner;
     }
-    slot->due_rows |= tp_bit(at.y);
+    chunk->due_rows |= tp_bit(at.y);
 }
 
 /* Whether diagonal moves join what orthogonal ones do not. */
@@ -98,12 +98,12 @@ static uint32_t seed_portals(tp_flooding *run, tp_point corner, const uint64_t *
 bool tp_flooding_advance(tp_flooding *flooding) {
     const tp_model *model = &flooding->search->model;
     tp_point corner = flooding->waiting[--flooding->waiting_count];
-    tp_model_slot *slot = tp_model_slot_at(model, corner);
-    uint32_t ticks = slot->window ? 0 : WINDOW_TICKS;
+    tp_chunk_marks *chunk = tp_chunk_marks_at(model, corner);
+    uint32_t ticks = tp_model_slot_at(model, corner)->window ? 0 : WINDOW_TICKS;
     const tp_window *window = tp_model_window(model, corner);
-    uint64_t *marks = slot->marks[TP_MARK_SEEN];
-    uint64_t due = slot->due_rows;
-    slot->due_rows = 0;
+    uint64_t *marks = chunk->sets[TP_MARK_SEEN];
+    uint64_t due = chunk->due_rows;
+    chunk->due_rows = 0;
     ticks += fill_chunk(flooding, marks, &window->open[1], due) * ROW_TICKS;
     seed_neighbours(flooding, corner, marks, window);
     ticks += seed_portals(flooding, corner, marks);
@@ -127,13 +127,13 @@ bool tp_flooding_begin(tp_flooding *flooding, tp_search *search, tp_points seeds
 void tp_flooding_end(tp_flooding *flooding, bool seal) {
     const tp_model *model = &flooding->search->model;
     for (uint32_t i = 0; i < flooding->entered_count; i++) {
-        tp_model_slot *slot = tp_model_slot_at(model, flooding->entered[i]);
+        tp_chunk_marks *chunk = tp_chunk_marks_at(model, flooding->entered[i]);
         uint64_t *sealed = seal ? tp_marks(model, TP_MARK_SEALED, flooding->entered[i]) : NULL;
         for (int32_t y = 0; sealed && y < TP_CHUNK; y++) {
-            sealed[y] |= slot->marks[TP_MARK_SEEN][y];
+            sealed[y] |= chunk->sets[TP_MARK_SEEN][y];
         }
-        slot->marks[TP_MARK_SEEN] = NULL;
-        slot->entered = false;
-        slot->due_rows = 0;
+        chunk->sets[TP_MARK_SEEN] = NULL;
+        chunk->entered = false;
+        chunk->due_rows = 0;
     }
 }

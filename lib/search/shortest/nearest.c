@@ -23,11 +23,11 @@ typedef struct finder {
 /* The positions of the chunk that may be reachable, or NULL for none. */
 static const uint64_t *load_chunk(finder *run, tp_point corner) {
     const tp_model *model = &run->search->model;
-    tp_model_slot *slot = tp_model_slot_at(model, corner);
+    const tp_chunk_marks *marks = tp_chunk_marks_at(model, corner);
     if (run->reach->kind == TP_REACH_FLOODED) {
-        return slot->marks[TP_MARK_SEEN];
+        return marks->sets[TP_MARK_SEEN];
     }
-    uint64_t *rows = slot->marks[TP_MARK_CANDIDATE];
+    uint64_t *rows = marks->sets[TP_MARK_CANDIDATE];
     if (!rows && (rows = tp_marks(model, TP_MARK_CANDIDATE, corner))) {
         memset(rows, run->reach->kind == TP_REACH_ANYWHERE ? 0xFF : 0, TP_PLANE_BYTES);
         for (uint32_t i = 0; i < run->reach->region_count; i++) {
@@ -39,7 +39,7 @@ static const uint64_t *load_chunk(finder *run, tp_point corner) {
         for (int y = 0; y < TP_CHUNK; y++) {
             rows[y] &= window->open[y + 1];
         }
-        run->ticks += CHUNK_TICKS * (slot->altered ? 3U : 1U);
+        run->ticks += CHUNK_TICKS * (tp_model_slot_at(model, corner)->altered ? 3U : 1U);
     }
     return rows;
 }
@@ -63,7 +63,7 @@ static bool may_hold_any(finder *run, square area) {
         return may;
     }
     const uint64_t *rows = load_chunk(run, corner);
-    const uint64_t *sealed = tp_model_slot_at(&run->search->model, corner)->marks[TP_MARK_SEALED];
+    const uint64_t *sealed = tp_chunk_marks_at(&run->search->model, corner)->sets[TP_MARK_SEALED];
     uint64_t any = 0;
     for (int32_t y = 0; rows && y < side; y++) {
         int32_t row = (corner.y + y) & 63;

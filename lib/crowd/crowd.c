@@ -1,0 +1,160 @@
+/* tp_crowd(): the ticks, the order in which units decide, and the result. */
+#include "lib/crowd/crowd.h"
+
+#include "lib/base/sort.h"
+#include "lib/query/world.h"
+
+enum { TICKS_A_BUDGET = 16, RESTING_TICKS = 2, ORDER_TICKS = 8 };
+
+/* A unit in a passage goes before one that has waited this much longer, so the passage empties. */
+enum { PASSAGE_PRIORITY = 64 };
+
+/* Trips are told apart to this much cost. */
+enum { TRIP_GRAIN = 20 };
+
+static bool is_in_passage(const tp_agent *agent) {
+    uint32_t moves = tp_model_exits(&agent->class->free, agent->at).moves;
+    return moves == (1U << TP_UP | 1U << TP_DOWN) || moves == (1U << TP_LEFT | 1U << TP_RIGHT);
+}
+
+/* Lowest first: the longest away from its destination, then the longest trip, then as listed. */
+static uint64_t order_key(const tp_agent *agent) {
+    bool hurries = agent->memory.stall < TP_STALLED && is_in_passage(agent);
+    uint32_t age = agent->memory.age + (hurries ? PASSAGE_PRIORITY : 0);
+    return (uint64_t) ~(age << TP_TRIP_BITS | agent->memory.trip) << 16 | agent->id;
+}
+
+static void remember(tp_agent *agent) {
+    tp_unit_memory *memory = &agent->memory;
+    uint32_t distance = tp_saturate(agent->distance / TP_ORTHOGONAL_COST + 1, TP_BEST_BITS);
+    memory->clock = (memory->clock + 1) % (1 << TP_CLOCK_BITS);
+    memory->age = agent->distance ? tp_saturate(memory->age + 1, TP_AGE_BITS) : 0;
+    /* The best is forgotten in the end, as an edit may have made the way longer. */
+    bool progresses = agent->arrived || agent->unreachable > (agent->distance > 0) ||
+                      !memory->best || distance < memory->best;
+    if (progresses || memory->stall + 1 == 1 << TP_STALL_BITS) {
+        memory->best = agent->arrived ? 0 : distance;
+        memory->stall = progresses ? 0 : TP_STUCK;
+    } else {
+        memory->stall++;
+    }
+}
+
+static void move_all(tp_crowd_query *crowd) {
+    tp_agent *end = &crowd->agents[crowd->count];
+    for (tp_agent *agent = crowd->agents; agent < end; agent++) {
+        if (agent->decision == TP_DECIDED && !agent->held) {
+            tp_release_reserved(&crowd->occupancy, agent->next, agent->size, agent->id);
+            tp_occupy(&crowd->occupancy, agent->at, agent->size, 0);
+            tp_agent_work(crowd, agent, agent->size * agent->size);
+        }
+    }
+    for (tp_agent *agent = crowd->agents; agent < end; agent++) {
+        tp_agent_work(crowd, agent, RESTING_TICKS);
+        if (agent->held) {
+            continue;
+        }
+        if (agent->decision == TP_DECIDED) {
+            bool moves = !tp_same_point(agent->at, agent->next);
+            agent->at = agent->next;
+            agent->decision = TP_UNDECIDED;
+            tp_occupy(&crowd->occupancy, agent->at, agent->size, agent->id);
+            if (moves) {
+                tp_follow_route(crowd, agent);
+            }
+        }
+        remember(agent);
+    }
+}
+
+/* A unit with nowhere to go decides only if it is pushed. */
+static void plan_tick(tp_crowd_query *crowd, uint64_t *order) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        tp_agent *agent = &crowd->agents[i];
+        if (!agent->held && agent->distance > 0) {
+            order[count++] = order_key(agent);
+            tp_agent_work(crowd, agent, ORDER_TICKS);
+        }
+    }
+    tp_sort_words(order, count);
+    for (uint32_t i = 0; i < count && tp_scratch_proceed(crowd->scratch, 0); i++) {
+        tp_agent *agent = tp_agent_of(crowd, (uint16_t)order[i]);
+        if (agent->decision == TP_UNDECIDED) {
+            tp_decide(crowd, agent);
+        }
+    }
+}
+
+static tp_unit_status status_of(const tp_agent *agent) {
+    if (agent->start_blocked || agent->arrived) {
+        return agent->start_blocked ? TP_UNIT_START_BLOCKED : TP_UNIT_ARRIVED;
+    }
+    if (agent->unreachable || agent->exhausted) {
+        return agent->unreachable ? TP_UNIT_UNREACHABLE : TP_UNIT_EXHAUSTED;
+    }
+    return agent->memory.stall >= TP_STUCK ? TP_UNIT_STUCK : TP_UNIT_MOVING;
+}
+
+static void plan(tp_crowd_query *crowd, tp_point *paths, uint64_t *order) {
+    uint32_t length = (uint32_t)crowd->options->ticks + 1;
+    tp_gatherings_begin(crowd);
+    for (uint32_t i = 0; i < crowd->count && tp_scratch_proceed(crowd->scratch, 0); i++) {
+        tp_agent *agent = &crowd->agents[i];
+        tp_route_agent(crowd, agent);
+        if (agent->memory.trip == 0) {
+            agent->memory.trip = tp_saturate(agent->distance / TRIP_GRAIN, TP_TRIP_BITS);
+        }
+        paths[i * length] = agent->at;
+    }
+    for (uint32_t tick = 1; tick < length && tp_scratch_proceed(crowd->scratch, 0); tick++) {
+        plan_tick(crowd, order);
+        if (tp_scratch_proceed(crowd->scratch, 0)) {
+            move_all(crowd);
+        }
+        for (uint32_t i = 0; i < crowd->count; i++) {
+            paths[i * length + tick] = crowd->agents[i].at;
+        }
+    }
+}
+
+tp_error tp_crowd(const tp_map *map, tp_scratch *scratch, const tp_crowd_options *options,
+                  tp_crowd_result *result) {
+    if (!map || !scratch || !options || !result || !tp_valid_crowd(map, options)) {
+        return TP_ERROR_ARGUMENT;
+    }
+    uint32_t count = options->unit_count;
+    uint32_t length = (uint32_t)options->ticks + 1;
+    tp_crowd_query crowd = {.options = options,
+                            .scratch = scratch,
+                            .count = count,
+                            .budget = (int64_t)options->max_steps *
+                                      ((options->ticks - 1) / TICKS_A_BUDGET + 1)};
+    tp_error error = tp_crowd_begin(&crowd, map);
+    if (error) {
+        return error;
+    }
+    tp_unit_result *units =
+        tp_scratch_buffer(scratch, TP_BUFFER_UNITS,
+                          count * (sizeof *units + sizeof(uint64_t) + length * sizeof(tp_point)));
+    if (!units) {
+        return TP_ERROR_MEMORY;
+    }
+    uint64_t *order = (uint64_t *)&units[count];
+    tp_point *paths = (tp_point *)&order[count];
+    plan(&crowd, paths, order);
+    *result = (tp_crowd_result){.status = TP_STATUS_COMPLETE, .units = units, .unit_count = count};
+    for (uint32_t i = 0; i < count; i++) {
+        const tp_agent *agent = &crowd.agents[i];
+        int64_t left = tp_steps_left(&crowd, agent);
+        units[i] = (tp_unit_result){.path = &paths[i * length],
+                                    .memory = tp_pack_memory(agent->memory),
+                                    .status = status_of(agent)};
+        result->steps += crowd.budget - (left > 0 ? left : 0);
+    }
+    error = tp_scratch_error(scratch);
+    if (!error && options->space == TP_SPACE_WORLD) {
+        tp_center_points(map, paths, count * length);
+    }
+    return error;
+}
