@@ -173,9 +173,11 @@ static bool covers_all(const tp_avoided *avoided, const shape *each, tp_shape_bo
     return all;
 }
 
-void tp_avoid_apply(const tp_model *model, tp_model_slot *slot, tp_point at) {
+void tp_model_add_avoided(const tp_model *model, tp_model_slot *slot) {
+    int32_t index = (int32_t)(slot - model->slots);
     const tp_avoided *avoided = model->avoided;
-    tp_rect area = tp_chunk_area(model->map, at.x >> TP_CHUNK_SHIFT, at.y >> TP_CHUNK_SHIFT);
+    tp_rect area =
+        tp_chunk_area(model->map, index % TP_SLOTS_ACROSS - 1, index / TP_SLOTS_ACROSS - 1);
     tp_costs *costs = NULL;
     int32_t everywhere = 0;
     for (const shape *each = avoided->shapes; each < &avoided->shapes[avoided->count]; each++) {
@@ -195,6 +197,6 @@ void tp_avoid_apply(const tp_model *model, tp_model_slot *slot, tp_point at) {
     for (int32_t y = 0; everywhere && y < TP_CHUNK && own_costs(model, slot, &costs); y++) {
         add_to_row(costs->tiles[y], (tp_span){0, TP_CHUNK - 1}, (uint8_t)everywhere);
     }
-    slot->altered = true;
+    slot->to_avoid = false;
     tp_scratch_count_ticks(model->scratch, avoided->count / SHAPES_PER_TICK);
 }

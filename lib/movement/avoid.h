@@ -11,7 +11,4 @@ void tp_avoid_begin(tp_model *model, const tp_avoid *avoid, uint32_t count, tp_s
 /* Whether a shape may reach the chunk of a position of the map, or the ring of tiles round it. */
 bool tp_avoid_meets(const tp_model *model, tp_point at);
 
-/* Adds to the costs of a slot that is being loaded. */
-void tp_avoid_apply(const tp_model *model, tp_model_slot *slot, tp_point at);
-
 #endif

@@ -38,8 +38,8 @@ bool tp_model_footprint_open(const tp_model *model, tp_point at) {
     return true;
 }
 
-static int32_t highest_cost(tp_footprint_part part) {
-    const tp_costs *costs = part.slot->costs;
+static int32_t highest_cost(const tp_model *model, tp_footprint_part part) {
+    const tp_costs *costs = tp_slot_costs(model, part.slot);
     if (!costs) {
         return 1;
     }
@@ -72,7 +72,7 @@ int32_t tp_model_footprint_cost(const tp_model *model, tp_point at) {
     int count = tp_split_footprint(model, at, parts);
     int32_t highest = 1;
     for (int i = 0; i < count; i++) {
-        highest = tp_max(highest, highest_cost(parts[i]));
+        highest = tp_max(highest, highest_cost(model, parts[i]));
     }
     return highest;
 }

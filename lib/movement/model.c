@@ -133,10 +133,8 @@ void tp_model_load_slot(const tp_model *model, tp_model_slot *slot, tp_point at)
     if (tp_map_has_chunk(model->map, chunk_x, chunk_y)) {
         slot->leaf = tp_map_leaf(model->map, chunk_x, chunk_y);
         slot->costs = slot->leaf->chunk->costs;
-        slot->altered = model->size > 1;
-        if (tp_avoid_meets(model, at)) {
-            tp_avoid_apply(model, slot, at);
-        }
+        slot->to_avoid = tp_avoid_meets(model, at);
+        slot->altered = model->size > 1 || slot->to_avoid;
         if (model->blocked) {
             tp_blocked_apply(model, slot);
         }
@@ -145,14 +143,17 @@ void tp_model_load_slot(const tp_model *model, tp_model_slot *slot, tp_point at)
     tp_scratch_spend(model->scratch, SLOT_WORK);
 }
 
-/* The chunk must be in the map. */
-static void look_around(const tp_model *model, tp_point at, tp_surroundings *around) {
+/* The chunk must be in the map. Without `exact_costs`, they only say where some may be over 1. */
+static void look_around(const tp_model *model, tp_point at, bool exact_costs,
+                        tp_surroundings *around) {
+    static const tp_costs some;
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
-            const tp_model_slot *slot = tp_model_slot_at(
+            tp_model_slot *slot = tp_model_slot_at(
                 model, (tp_point){at.x + (column - 1) * TP_CHUNK, at.y + (row - 1) * TP_CHUNK});
             around->closed[row][column] = tp_closed_tiles(slot);
-            around->costs[row][column] = slot->costs;
+            around->costs[row][column] =
+                slot->to_avoid && !exact_costs ? &some : tp_slot_costs(model, slot);
         }
     }
 }
@@ -163,7 +164,7 @@ const tp_window *tp_model_load_window(const tp_model *model, tp_point at) {
         return &tp_closed_index.lanes.ground.window;
     }
     tp_surroundings around;
-    look_around(model, at, &around);
+    look_around(model, at, false, &around);
     tp_window_build(window, &around, model->size);
     tp_scratch_spend(model->scratch, WINDOW_WORK);
     tp_model_slot_at(model, at)->window = window;
@@ -178,7 +179,7 @@ const tp_cost_window *tp_model_cost_window(const tp_model *model, tp_point at) {
     tp_cost_window *costs = tp_scratch_keep(model->scratch, sizeof *costs);
     if (costs) {
         tp_surroundings around;
-        look_around(model, at, &around);
+        look_around(model, at, true, &around);
         tp_cost_window_build(costs, &around, model->size);
         tp_scratch_spend(model->scratch, COST_WINDOW_WORK);
     }

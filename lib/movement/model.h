@@ -23,11 +23,12 @@ typedef struct tp_model_slot {
     uint64_t stamp;
     const tp_node *leaf;
     const tp_window *window;
-    const tp_costs *costs; /* of the tiles; NULL when all are 1 */
+    const tp_costs *costs; /* see tp_slot_costs() */
     uint64_t *closed;      /* the query's own copy of the solid tiles, if it differs */
     const tp_cost_window *footprint_costs;
     uint32_t cost_lookups;
-    bool altered; /* the map's own index is not true for this query */
+    bool to_avoid; /* `avoid` has yet to be added to `costs` */
+    bool altered;  /* the map's own index is not true for this query */
 } tp_model_slot;
 
 typedef struct tp_model {
@@ -83,6 +84,7 @@ static inline tp_heuristic tp_model_metric(const tp_model *model) {
 
 void tp_model_load_slot(const tp_model *model, tp_model_slot *slot, tp_point at);
 const tp_window *tp_model_load_window(const tp_model *model, tp_point at);
+void tp_model_add_avoided(const tp_model *model, tp_model_slot *slot);
 int32_t tp_model_footprint_cost(const tp_model *model, tp_point at);
 
 /* Gives NULL when every cost in the chunk's window is 1. */
@@ -98,6 +100,14 @@ static inline tp_model_slot *tp_model_slot_at(const tp_model *model, tp_point at
 
 static inline const uint64_t *tp_closed_tiles(const tp_model_slot *slot) {
     return slot->closed ? slot->closed : slot->leaf->chunk->solid;
+}
+
+/* The costs of the slot's tiles, or NULL when all are 1. */
+static inline const tp_costs *tp_slot_costs(const tp_model *model, tp_model_slot *slot) {
+    if (TP_RARELY(slot->to_avoid)) {
+        tp_model_add_avoided(model, slot);
+    }
+    return slot->costs;
 }
 
 static inline const tp_window *tp_model_window(const tp_model *model, tp_point at) {
@@ -125,7 +135,7 @@ static inline int32_t tp_model_cost(const tp_model *model, tp_point at) {
     if (model->size > 1) {
         return tp_model_footprint_cost(model, at);
     }
-    const tp_costs *costs = tp_model_slot_at(model, at)->costs;
+    const tp_costs *costs = tp_slot_costs(model, tp_model_slot_at(model, at));
     return costs ? costs->tiles[at.y & 63][at.x & 63] : 1;
 }
 

@@ -7,7 +7,9 @@ _Static_assert(TP_PATCH + TP_LIMIT_UNIT_SIZE - 1 <= SPAN, "the largest unit's ti
 
 /* The rows under a patch that lie in one row of chunks. */
 typedef struct band {
-    const tp_model_slot *left, *right; /* the same if the patch is in one column of chunks */
+    const uint64_t *closed[2]; /* of the left and the right chunk */
+    const tp_costs *costs[2];
+    bool split; /* they are not the same chunk */
     int32_t x, y, rows;
 } band;
 
@@ -17,8 +19,8 @@ typedef struct tiles {
 } tiles;
 
 static void read_closed(uint32_t *closed, band from) {
-    const uint64_t *left = &tp_closed_tiles(from.left)[from.y];
-    const uint64_t *right = &tp_closed_tiles(from.right)[from.y];
+    const uint64_t *left = &from.closed[0][from.y];
+    const uint64_t *right = &from.closed[1][from.y];
     for (int32_t row = 0; row < from.rows; row++) {
         closed[row] = (uint32_t)(left[row] >> from.x | right[row] << 1 << (63 - from.x));
     }
@@ -36,9 +38,9 @@ static void copy_costs(uint8_t (*costs)[2 * SPAN], int32_t to, const tp_costs *s
 }
 
 static void read_costs(uint8_t (*costs)[2 * SPAN], band from) {
-    copy_costs(costs, 0, from.left->costs, from.x, from);
-    if (from.right != from.left) {
-        copy_costs(costs, TP_CHUNK - from.x, from.right->costs, 0, from);
+    copy_costs(costs, 0, from.costs[0], from.x, from);
+    if (from.split) {
+        copy_costs(costs, TP_CHUNK - from.x, from.costs[1], 0, from);
     }
 }
 
@@ -80,7 +82,13 @@ static void spread_costs(uint8_t (*costs)[2 * SPAN], int32_t size) {
 
 static band band_at(const tp_model *model, tp_point at, int32_t rows) {
     tp_point last = {at.x + TP_PATCH + model->size - 2, at.y};
-    return (band){tp_model_slot_at(model, at), tp_model_slot_at(model, last), at.x & 63, at.y & 63,
+    tp_model_slot *left = tp_model_slot_at(model, at);
+    tp_model_slot *right = tp_model_slot_at(model, last);
+    return (band){{tp_closed_tiles(left), tp_closed_tiles(right)},
+                  {tp_slot_costs(model, left), tp_slot_costs(model, right)},
+                  left != right,
+                  at.x & 63,
+                  at.y & 63,
                   rows};
 }
 
@@ -99,7 +107,7 @@ void tp_model_read_patch(const tp_model *model, tp_point corner, tp_patch *patch
     for (int32_t row = 0; row < TP_PATCH; row++) {
         patch->open[row] = (uint16_t)~under.closed[row];
     }
-    if (!upper.left->costs && !upper.right->costs && !lower.left->costs && !lower.right->costs) {
+    if (!upper.costs[0] && !upper.costs[1] && !lower.costs[0] && !lower.costs[1]) {
         memset(patch->costs, 1, sizeof patch->costs);
         return;
     }

@@ -6,7 +6,7 @@
 /* A zone with more ways out than this has a single anchor: a box round them all. */
 enum { MOST_ANCHORS = 32 };
 
-enum { ZONE_TICKS = 4, ANCHOR_TICKS = 6, DISTANCES_PER_TICK = 3 };
+enum { ZONE_TICKS = 10, ANCHOR_TICKS = 6, DISTANCES_PER_TICK = 3 };
 
 typedef struct tp_anchor {
     tp_point low, high;

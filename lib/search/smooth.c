@@ -15,7 +15,7 @@ typedef struct crossing {
 
 static void enter_chunk(crossing *leg, tp_point at) {
     const tp_model *model = leg->model;
-    const tp_costs *costs = tp_model_slot_at(model, at)->costs;
+    const tp_costs *costs = tp_slot_costs(model, tp_model_slot_at(model, at));
     const tp_window *window = tp_model_window(model, at);
     leg->slot = tp_slot_index(at.x, at.y);
     leg->open = &window->open[1];

@@ -1,6 +1,7 @@
 /* The jump search's loop: which scans leave each node, and the route back from the target. */
 #include "lib/base/tuned.h"
 #include "lib/search/jump/scans.h"
+#include "lib/search/marks.h"
 
 enum { PRUNING_TICKS = 10, NODE_WORK = 80, REVIEW_PERIOD = 256 };
 
@@ -150,7 +151,7 @@ static void resume(tp_jumper *run, uint64_t item, bool plain) {
     tp_point at = tp_place_point(scan->parent);
     if (run->search->options->trace) {
         tp_trace_take(run->search, at, (int64_t)scan->g,
-                      tp_goals_peek(&run->attempt->goals, at) * run->scale);
+                      tp_jump_bound(run, tp_goals_peek(&run->attempt->goals, at)));
     }
     if (paused.lanes) {
         tp_resume_beam(run, &paused);
@@ -205,6 +206,11 @@ static tp_outcome review(tp_jumper *run, int32_t steps, bool has_target) {
     return outcome == TP_GOING_ON && *charged >= last_step ? TP_HAND_OVER : outcome;
 }
 
+/* Of a position whose heuristic is 0. */
+static bool is_target(const tp_jumper *run, tp_point at) {
+    return !run->attempt->guide.slack || tp_is_marked(&run->search->model, TP_MARK_WANTED, at);
+}
+
 /* Goes on until every node as cheap as the target is done, for any of them may win a tie. */
 TP_INLINE tp_outcome take_steps(tp_jumper *run, uint64_t *target_g, bool plain) {
     tp_search *search = run->search;
@@ -235,7 +241,7 @@ TP_INLINE tp_outcome take_steps(tp_jumper *run, uint64_t *target_g, bool plain) 
         if (!plain && search->options->trace) {
             tp_trace_take(search, at, (int64_t)g, (int64_t)(tp_jump_f(run) - g));
         }
-        if (TP_RARELY(g == tp_jump_f(run))) {
+        if (TP_RARELY(g == tp_jump_f(run)) && (plain || is_target(run, at))) {
             *target_g = last_f = g;
         } else {
             expand(run, at, g, (int32_t)(item & TP_JUMP_BACK_MASK), plain);
@@ -278,7 +284,7 @@ static void give_route(tp_jumper *run, tp_point at) {
 static tp_outcome search_from_start(tp_jumper *run, tp_points targets) {
     tp_search *search = run->search;
     bool plain = targets.count == 1 && search->model.diagonal == TP_DIAGONAL_STRICT &&
-                 run->scale == 1 && !run->reports;
+                 run->scale == 1 && !run->attempt->guide.slack && !run->reports;
     tp_point from = search->options->from;
     tp_cells_store(&run->cells, tp_cells_find(&run->cells, from), tp_cell_tag(from));
     tp_buckets_push(&run->queue, run->queue.rank, tp_cell_tag(from));

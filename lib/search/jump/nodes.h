@@ -63,9 +63,14 @@ TP_INLINE tp_arrival tp_arrival_at(tp_point at, int32_t back, uint32_t parent_wo
 uint32_t tp_break_tie(tp_point at, int32_t back, uint32_t one, uint32_t other,
                       tp_diagonal diagonal);
 
+/* The heuristic, given the distance to the attempt's goals. */
+TP_INLINE int32_t tp_jump_bound(const tp_jumper *run, int32_t distance) {
+    return tp_max(distance - run->attempt->guide.slack, 0) * run->scale;
+}
+
 TP_INLINE int32_t tp_jump_estimate(tp_jumper *run, tp_point at, bool plain) {
     return plain ? tp_octile(tp_abs(at.x - run->target.x), tp_abs(at.y - run->target.y))
-                 : tp_goals_distance(&run->attempt->goals, at) * run->scale;
+                 : tp_jump_bound(run, tp_goals_distance(&run->attempt->goals, at));
 }
 
 /* Every f is even, so its half serves as the rank. */

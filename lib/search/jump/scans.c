@@ -47,7 +47,7 @@ static uint64_t lowest_f(const tp_jumper *run, const tp_paused *beam) {
     int32_t dx = gap(near.x, far.x, guide->low.x, guide->high.x);
     int32_t dy = gap(near.y, far.y, guide->low.y, guide->high.y);
     int32_t h = guide->metric == TP_HEURISTIC_OCTILE ? tp_octile(dx, dy) : tp_manhattan(dx, dy);
-    return tp_scan_g(scan, axis, beam->along, nearest_lane) + (uint64_t)(h * run->scale);
+    return tp_scan_g(scan, axis, beam->along, nearest_lane) + (uint64_t)tp_jump_bound(run, h);
 }
 
 static void advance(tp_jumper *run, tp_paused *beam) {

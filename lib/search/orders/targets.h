@@ -12,8 +12,8 @@ int32_t tp_first_goal_in_range(const tp_search *search, tp_point at);
 bool tp_targets_can_be_listed(const tp_search *search);
 
 /* Lists, in order of index and in TP_BUFFER_CANDIDATES, the targets that can be the first on a
- * route from outside them. False when the budget, the work limit or memory runs out, here and
- * below. */
+ * route from outside them. All the targets are then in TP_MARK_WANTED. False when the budget, the
+ * work limit or memory runs out, here and below. */
 bool tp_list_targets(tp_search *search, tp_point **targets, uint32_t *count);
 
 /* Gives a block that has been visited its `targets`, for all of its positions with a g up to

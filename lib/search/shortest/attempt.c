@@ -129,13 +129,14 @@ static bool aim_at(tp_attempt *attempt, tp_points points, int32_t slack) {
                           tp_model_metric(model));
 }
 
-tp_outcome tp_attempt_targets(tp_search *search, tp_points targets) {
+static tp_outcome attempt_listed(tp_search *search, tp_points targets, tp_points aim,
+                                 int32_t slack) {
     tp_attempt attempt;
     begin(&attempt, search, targets);
     if (!tp_model_regions_are_exact(&search->model)) {
         attempt.next_probe = attempt.first_step + FIRST_PROBE;
     }
-    if (!aim_at(&attempt, targets, 0)) {
+    if (!aim_at(&attempt, aim, slack)) {
         return TP_OUT_OF_STEPS;
     }
     tp_outcome outcome =
@@ -144,6 +145,14 @@ tp_outcome tp_attempt_targets(tp_search *search, tp_points targets) {
         tp_flooding_end(&attempt.probe, outcome == TP_TARGETS_SEALED);
     }
     return outcome;
+}
+
+tp_outcome tp_attempt_targets(tp_search *search, tp_points targets) {
+    return attempt_listed(search, targets, targets, 0);
+}
+
+tp_outcome tp_attempt_range(tp_search *search, tp_points targets) {
+    return attempt_listed(search, targets, search->goals, tp_range_slack(&search->range));
 }
 
 tp_outcome tp_attempt_tested(tp_search *search) {

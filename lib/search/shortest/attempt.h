@@ -21,7 +21,7 @@ typedef struct tp_attempt {
     tp_search *search;
     tp_points targets;  /* open positions; none if they are tested, or if all is to be swept */
     bool tests_targets; /* see orders/targets.h */
-    tp_goals goals;     /* the distance to the targets or, if those are tested, to the goals */
+    tp_goals goals;     /* the distance to the targets or, if those are a range, to its goals */
     tp_guide guide;
     int64_t max_cost;
     bool may_hand_over;
@@ -35,6 +35,9 @@ typedef struct tp_attempt {
  * start may reach. With `partial`, an attempt that reaches none gives the route to the closest
  * position, if it came closer than any before. */
 tp_outcome tp_attempt_targets(tp_search *search, tp_points targets);
+
+/* The same for the targets that tp_list_targets() gave, which are guided by their few goals. */
+tp_outcome tp_attempt_range(tp_search *search, tp_points targets);
 
 /* The same for targets that are tested, where the lowest index wins among equals. */
 tp_outcome tp_attempt_tested(tp_search *search);

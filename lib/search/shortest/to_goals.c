@@ -4,7 +4,7 @@
 #include "lib/search/jump/jump.h"
 #include "lib/search/orders/targets.h"
 
-enum { REGION_TICKS = 8 };
+enum { REGION_TICKS = 6 };
 
 /* Keeps the candidates that are open, and that the index does not rule out. */
 static tp_outcome go_to_candidates(tp_search *search, tp_point *candidates, uint32_t count) {
@@ -23,8 +23,12 @@ static tp_outcome go_to_candidates(tp_search *search, tp_point *candidates, uint
     if (!tp_charge(search, !any_joined, count * REGION_TICKS)) {
         return TP_OUT_OF_STEPS;
     }
-    return any_joined ? tp_attempt_targets(search, (tp_points){candidates, kept})
-                      : TP_TARGETS_SEALED;
+    if (!any_joined) {
+        return TP_TARGETS_SEALED;
+    }
+    tp_points targets = {candidates, kept};
+    return search->orders->within ? tp_attempt_range(search, targets)
+                                  : tp_attempt_targets(search, targets);
 }
 
 static tp_outcome go_into_range(tp_search *search) {

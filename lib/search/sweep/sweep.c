@@ -7,8 +7,8 @@
 enum {
     REST_TICKS = 24,
     LARGE_UNIT_TICKS = 6,
-    PORTALS_PER_TICK = 4,
-    HOP_TICKS = 4,
+    PORTALS_PER_TICK = 2,
+    HOP_TICKS = 12,
     SEED_TICKS = 24
 };
 
