@@ -54,6 +54,10 @@ static inline int32_t tp_max(int32_t a, int32_t b) {
     return a > b ? a : b;
 }
 
+static inline int32_t tp_clamp(int32_t value, int32_t lowest, int32_t highest) {
+    return tp_min(tp_max(value, lowest), highest);
+}
+
 static inline int32_t tp_abs(int32_t value) {
     return value < 0 ? -value : value;
 }

@@ -9,6 +9,11 @@ enum { TICKS_A_BUDGET = 16, RESTING_TICKS = 2, ORDER_TICKS = 8 };
 /* A unit in a passage goes before one that has waited this much longer, so the passage empties. */
 enum { PASSAGE_PRIORITY = 64 };
 
+/* Units that keep pushing each other off their goals each seem to make progress. So being pushed
+ * off counts as a stall, which the last few moves back do not end, and which only rest wears off.
+ */
+enum { DISPLACED_STALL = 5, NEARLY_THERE = 3 };
+
 /* Trips are told apart to this much cost. */
 enum { TRIP_GRAIN = 20 };
 
@@ -24,20 +29,31 @@ static uint64_t order_key(const tp_agent *agent) {
     return (uint64_t) ~(age << TP_TRIP_BITS | agent->memory.trip) << 16 | agent->id;
 }
 
-static void remember(tp_agent *agent) {
-    tp_unit_memory *memory = &agent->memory;
-    uint32_t distance = tp_saturate(agent->distance / TP_ORTHOGONAL_COST + 1, TP_BEST_BITS);
-    memory->clock = (memory->clock + 1) % (1 << TP_CLOCK_BITS);
-    memory->age = agent->distance ? tp_saturate(memory->age + 1, TP_AGE_BITS) : 0;
-    /* The best is forgotten in the end, as an edit may have made the way longer. */
-    bool progresses = agent->arrived || agent->unreachable > (agent->distance > 0) ||
-                      !memory->best || distance < memory->best;
-    if (progresses || memory->stall + 1 == 1 << TP_STALL_BITS) {
-        memory->best = agent->arrived ? 0 : distance;
-        memory->stall = progresses ? 0 : TP_STUCK;
+static void note_progress(tp_unit_memory *memory, int64_t cost_left) {
+    uint32_t distance = tp_saturate(cost_left / TP_ORTHOGONAL_COST + 1, TP_BEST_BITS);
+    if (cost_left == 0) {
+        memory->best = 0;
+        memory->stall -= memory->stall > 0;
+    } else if (memory->best == 0) {
+        memory->best = distance;
+        memory->stall = tp_saturate(memory->stall + DISPLACED_STALL, TP_STALL_BITS);
+    } else if (distance < memory->best) {
+        memory->best = distance;
+        memory->stall = distance > NEARLY_THERE ? 0 : memory->stall;
+    } else if (memory->stall + 1 == 1 << TP_STALL_BITS) {
+        /* The best is forgotten in the end, as an edit may have made the way longer. */
+        memory->best = distance;
+        memory->stall = TP_STUCK;
     } else {
         memory->stall++;
     }
+}
+
+static void remember(tp_agent *agent) {
+    tp_unit_memory *memory = &agent->memory;
+    memory->clock = (memory->clock + 1) % (1 << TP_CLOCK_BITS);
+    memory->age = agent->distance ? tp_saturate(memory->age + 1, TP_AGE_BITS) : 0;
+    note_progress(memory, agent->distance);
 }
 
 static void move_all(tp_crowd_query *crowd) {

@@ -103,8 +103,8 @@ static int64_t look_up(tp_crowd_query *crowd, tp_agent *agent, tp_point at) {
 static void begin(tp_crowd_query *crowd, tp_agent *agent, const tp_model *model) {
     tp_distances *table = agent->distances;
     tp_point waypoint = agent->route->positions[agent->route->waypoint];
-    tp_point aim = {tp_min(tp_max(agent->at.x - waypoint.x, 1 - SIDE), SIDE - 1),
-                    tp_min(tp_max(agent->at.y - waypoint.y, 1 - SIDE), SIDE - 1)};
+    tp_point aim = {tp_clamp(agent->at.x - waypoint.x, 1 - SIDE, SIDE - 1),
+                    tp_clamp(agent->at.y - waypoint.y, 1 - SIDE, SIDE - 1)};
     tp_point own = {SIDE / 2 - aim.x / 2, SIDE / 2 - aim.y / 2};
     table->model = model;
     table->corner = (tp_point){waypoint.x - own.x, waypoint.y - own.y};

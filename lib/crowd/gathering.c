@@ -53,8 +53,8 @@ static bool in_range(int32_t size, tp_point at, tp_point to, int32_t within) {
     if (within == 0) {
         return tp_same_point(at, to);
     }
-    int64_t dx = to.x - tp_min(tp_max(to.x, at.x), at.x + size - 1);
-    int64_t dy = to.y - tp_min(tp_max(to.y, at.y), at.y + size - 1);
+    int64_t dx = to.x - tp_clamp(to.x, at.x, at.x + size - 1);
+    int64_t dy = to.y - tp_clamp(to.y, at.y, at.y + size - 1);
     return dx * dx + dy * dy <= (int64_t)within * within;
 }
 

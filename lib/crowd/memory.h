@@ -9,7 +9,7 @@ typedef struct tp_unit_memory {
     uint32_t age;   /* ticks since it last was at its destination */
     uint32_t trip;  /* how long its trip was at first, coarsely */
     uint32_t clock; /* counts ticks, so that ties fall differently on each */
-    uint32_t stall; /* ticks since `best` was set */
+    uint32_t stall; /* about how many ticks it has come no nearer */
     uint32_t best;  /* its lowest distance so far, in tens and from 1; 0 if it has none */
 } tp_unit_memory;
 
@@ -26,7 +26,7 @@ _Static_assert(TP_LIMIT_MEMORY >> (TP_AGE_BITS + TP_TRIP_BITS + TP_CLOCK_BITS + 
 
 /* A unit is stalled after this many ticks of coming no nearer, and is reported stuck after the
  * second. */
-enum { TP_STALLED = 8, TP_STUCK = 16 };
+enum { TP_STALLED = 8, TP_STUCK = 16, TP_JAMMED = 40 };
 
 /* The value, or the highest that fits. */
 static inline uint32_t tp_saturate(int64_t value, int bits) {

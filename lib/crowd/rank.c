@@ -4,6 +4,9 @@
 
 enum { RANK_TICKS = 24 };
 
+/* A jammed unit moves by chance on one tick in this many. */
+enum { SHAKE_ODDS = 4 };
+
 /* What it costs a unit that gives way to stay where it would be driven into a dead end. */
 enum { TRAP_COST = 1 << 20 };
 
@@ -57,7 +60,9 @@ static void measure_hindrance(ranking *work) {
     for (int32_t i = 0; i < work->count; i++) {
         choice *each = &work->each[i];
         const tp_agent *there = tp_agent_at(crowd, each->to);
-        each->hindrance += there && there != agent ? there->arrived + 2 * agent->arrived : 0;
+        each->hindrance += there && there != agent
+                               ? there->arrived + 2 * (agent->distance == 0 && each->distance == 0)
+                               : 0;
     }
     uint32_t moves = tp_model_exits(&agent->class->free, agent->at).moves;
     for (; moves; moves &= moves - 1) {
@@ -139,17 +144,20 @@ static void give_way(ranking *work, tp_agent *pusher) {
             each->cost = TRAP_COST;
         }
         int32_t depth = tp_gathering_depth(work->crowd, agent, each->to);
-        each->chance = each->chance >> 8 | (uint32_t)tp_min(tp_max(depth, 0), UINT8_MAX) << 24;
+        each->chance = each->chance >> 8 | (uint32_t)tp_clamp(depth, 0, UINT8_MAX) << 24;
     }
 }
 
-/* Whether another unit touches it, and either is large. */
-static bool touches_large(const tp_crowd_query *crowd, const tp_agent *agent) {
-    for (int32_t y = -1; y <= agent->size; y++) {
+/* Whether it has stalled against another unit. Large ones cannot swap, so are given up on sooner.
+ */
+static bool is_jammed(const tp_crowd_query *crowd, const tp_agent *agent) {
+    uint32_t stall = agent->memory.stall;
+    for (int32_t y = -1; stall >= TP_STALLED && y <= agent->size; y++) {
         bool whole_row = y < 0 || y == agent->size;
         for (int32_t x = -1; x <= agent->size; x += whole_row ? 1 : agent->size + 1) {
             const tp_agent *other = tp_agent_at(crowd, tp_offset(agent->at, (tp_point){x, y}));
-            if (other && (agent->size > 1 || other->size > 1)) {
+            if (other &&
+                (agent->size > 1 || other->size > 1 || (stall >= TP_JAMMED && !other->held))) {
                 return true;
             }
         }
@@ -202,11 +210,11 @@ void tp_rank_choices(tp_crowd_query *crowd, tp_agent *agent, tp_agent *pusher, t
     }
     sort(&work);
     choices->pulled = agent->size == 1 ? tp_find_swap_partner(crowd, agent, work.each[0].to) : NULL;
-    /* Large units cannot swap. Moves by chance shake them loose instead. */
-    bool shakes = agent->memory.stall >= TP_STALLED && work.each[0].chance % 4 == 0 &&
-                  touches_large(crowd, agent);
-    if (choices->pulled || shakes) {
-        rerank(&work, choices->pulled != NULL);
+    if (work.each[0].chance % SHAKE_ODDS == 0 && is_jammed(crowd, agent)) {
+        choices->pulled = NULL;
+        rerank(&work, false);
+    } else if (choices->pulled) {
+        rerank(&work, true);
     }
     choices->count = work.count;
     for (int32_t i = 0; i < work.count; i++) {

@@ -102,7 +102,7 @@ static tp_span clip(tp_span span, int32_t first, int32_t count) {
 }
 
 static int32_t clamp(int32_t value, tp_span span) {
-    return tp_min(tp_max(value, span.first), span.last);
+    return tp_clamp(value, span.first, span.last);
 }
 
 /* Each row of a circle is found by moving the ends of the row before. `middle` is covered. */

@@ -121,9 +121,7 @@ bool tp_model_begin(tp_model *model, const tp_map *map, tp_scratch *scratch,
 }
 
 int32_t tp_model_density(const tp_model *model, tp_point at) {
-    return tp_avoid_meets(model, at)
-               ? INT32_MAX
-               : tp_map_leaf(model->map, at.x >> TP_CHUNK_SHIFT, at.y >> TP_CHUNK_SHIFT)->density;
+    return tp_map_leaf(model->map, at.x >> TP_CHUNK_SHIFT, at.y >> TP_CHUNK_SHIFT)->density;
 }
 
 void tp_model_load_slot(const tp_model *model, tp_model_slot *slot, tp_point at) {

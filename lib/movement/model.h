@@ -127,7 +127,7 @@ static inline const tp_node *tp_model_indexed_leaf(const tp_model *model, tp_poi
 /* The jump search takes more steps in a chunk of this density than the budget allows for long. */
 enum { TP_DENSE_CHUNK = 1500 };
 
-/* Of the chunk of a position of the map: see tp_jump_index. It is highest where `avoid` reaches. */
+/* Of the chunk of a position of the map: see tp_jump_index. */
 int32_t tp_model_density(const tp_model *model, tp_point at);
 
 /* Of a position that is not outside. */

@@ -180,7 +180,7 @@ TP_INLINE int64_t look_up(tp_goals *goals, tp_point at, tp_heuristic metric) {
 
 TP_INLINE int32_t search(tp_goals *goals, tp_point at) {
     int32_t last = (1 << goals->root_shift) - 1;
-    at = (tp_point){tp_min(tp_max(at.x, 0), last), tp_min(tp_max(at.y, 0), last)};
+    at = (tp_point){tp_clamp(at.x, 0, last), tp_clamp(at.y, 0, last)};
     if (goals->metric == TP_HEURISTIC_EUCLIDEAN) {
         int64_t squared = look_up(goals, at, TP_HEURISTIC_EUCLIDEAN);
         return (int32_t)tp_square_root((uint64_t)squared * EUCLIDEAN_SCALE);

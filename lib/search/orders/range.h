@@ -26,7 +26,7 @@ static inline tp_span tp_range_rows(const tp_order_range *range, tp_point goal) 
 
 /* On one axis, the tile that a unit covers nearest a goal. */
 static inline int32_t tp_nearest_covered(const tp_order_range *range, int32_t at, int32_t goal) {
-    return tp_min(tp_max(goal, at), at + range->model->unit_size - 1);
+    return tp_clamp(goal, at, at + range->model->unit_size - 1);
 }
 
 static inline tp_span tp_range_columns(const tp_order_range *range, tp_point goal, int32_t y) {

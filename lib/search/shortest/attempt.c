@@ -31,13 +31,16 @@ tp_outcome tp_attempt_probe(tp_attempt *attempt) {
 /* Whether half of the chunks on the straight way to the targets are dense. */
 static bool way_is_dense(const tp_attempt *attempt) {
     const tp_model *model = &attempt->search->model;
-    if (model->map->root->density < TP_DENSE_CHUNK && !model->avoided) {
+    if (model->map->root->density < TP_DENSE_CHUNK) {
         return false;
     }
     const tp_goals *guide = &attempt->goals;
     tp_point from = attempt->search->options->from;
-    tp_point way = {tp_min(tp_max(from.x, guide->low.x), guide->high.x) - from.x,
-                    tp_min(tp_max(from.y, guide->low.y), guide->high.y) - from.y};
+    /* The goals of a range may lie outside the map. */
+    const tp_map_facts *facts = &model->map->facts;
+    tp_point way = {
+        tp_clamp(tp_clamp(from.x, guide->low.x, guide->high.x), 0, facts->width - 1) - from.x,
+        tp_clamp(tp_clamp(from.y, guide->low.y, guide->high.y), 0, facts->height - 1) - from.y};
     int32_t legs = tp_min(tp_max(tp_abs(way.x), tp_abs(way.y)) / TP_CHUNK + 1, MOST_SAMPLES);
     int32_t dense = 0;
     for (int32_t i = 0; i <= legs; i++) {
@@ -47,11 +50,19 @@ static bool way_is_dense(const tp_attempt *attempt) {
     return 2 * dense > legs;
 }
 
+/* Whether half of the default budget is enough to sweep the whole map. */
+static bool can_sweep_all(const tp_map *map) {
+    enum { SWEEP_STEPS_PER_CHUNK = 32 };
+    return map->chunks_wide * map->chunks_high * SWEEP_STEPS_PER_CHUNK <= TP_MAX_STEPS / 2;
+}
+
 /* Gives TP_HAND_OVER at once where sweeps are the better start. */
 static tp_outcome jump_first(tp_attempt *attempt, int32_t most_steps) {
     const tp_search *search = attempt->search;
     tp_method method = search->method;
-    if (method == TP_METHOD_CHOSEN ? way_is_dense(attempt) : method == TP_METHOD_SWEEPS) {
+    /* The edges of `avoid` are rough, and their chunks slow to prepare for jumps. */
+    bool avoids = search->model.avoided && can_sweep_all(search->model.map);
+    if (method == TP_METHOD_CHOSEN ? avoids || way_is_dense(attempt) : method == TP_METHOD_SWEEPS) {
         return TP_HAND_OVER;
     }
     attempt->may_hand_over = method != TP_METHOD_JUMPS;
@@ -62,16 +73,10 @@ static tp_outcome jump_first(tp_attempt *attempt, int32_t most_steps) {
     return tp_jump_search(attempt);
 }
 
-/* On a map that can be swept within the default budget, the jump search leaves room for that. */
-static int32_t most_jump_steps(const tp_map *map) {
-    enum { SWEEP_STEPS_PER_CHUNK = 32 };
-    int32_t spare = TP_MAX_STEPS - map->chunks_wide * map->chunks_high * SWEEP_STEPS_PER_CHUNK;
-    return spare >= TP_MAX_STEPS / 2 ? spare : TP_LIMIT_STEPS;
-}
-
 static tp_outcome search_on_foot(tp_attempt *attempt) {
     const tp_search *search = attempt->search;
-    tp_outcome outcome = jump_first(attempt, most_jump_steps(search->model.map));
+    tp_outcome outcome =
+        jump_first(attempt, can_sweep_all(search->model.map) ? TP_MAX_STEPS / 2 : TP_LIMIT_STEPS);
     if (outcome != TP_HAND_OVER || search->last_jump_step) {
         return outcome;
     }

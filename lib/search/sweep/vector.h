@@ -148,8 +148,7 @@ TP_INLINE tp_wide tp_widen(tp_vector a, int half) {
 TP_INLINE tp_vector tp_narrow(tp_wide first, tp_wide second) {
     tp_vector narrow = {0};
     for (int i = 0; i < 8; i++) {
-        narrow[i] =
-            (int16_t)tp_min(tp_max(i < 4 ? first[i & 3] : second[i & 3], INT16_MIN), INT16_MAX);
+        narrow[i] = (int16_t)tp_clamp(i < 4 ? first[i & 3] : second[i & 3], INT16_MIN, INT16_MAX);
     }
     return narrow;
 }
