@@ -27,23 +27,28 @@ static int64_t blocks_touched(const tp_edit *edit, const tp_map_facts *facts) {
                            smaller(height / unit + 1, facts->height));
 }
 
-static bool fits_blocks(const wire_edits *edits, const tp_map *map, int64_t most) {
+/* The same for a whole request, or else some number over HURRIED_BLOCKS. */
+static int64_t all_blocks_touched(const wire_edits *edits, const tp_map *map) {
     if (edits->listed_tiles > HURRIED_BODY_BYTES || wire_edits_area(edits, map) > HURRIED_TILES) {
-        return false;
+        return HURRIED_BLOCKS + 1;
     }
     const tp_map_facts *facts = tp_map_describe(map);
     int64_t blocks = 0;
     for (uint32_t i = 0; i < edits->count; i++) {
         blocks += blocks_touched(&edits->items[i], facts);
     }
-    return smaller(blocks, blocks_covering(facts->width, facts->height)) <= most;
+    return smaller(blocks, blocks_covering(facts->width, facts->height));
 }
 
-/* Each profile has indexes of its own, which an edit keeps current. */
-static bool is_quick(const wire_edits *edits, const tp_map *map) {
+static bool is_quick(const wire_edits *edits, const tp_map *map, int64_t blocks) {
     uint32_t profiles = 0;
+    uint32_t portals = 0;
     (void)tp_map_profiles(map, &profiles);
-    return fits_blocks(edits, map, HURRIED_BLOCKS / (1 + profiles));
+    (void)tp_map_portals(map, &portals);
+    for (uint32_t i = 0; i < edits->count; i++) {
+        portals += edits->items[i].op == TP_EDIT_CONNECT;
+    }
+    return is_quick_to_index(blocks, profiles, portals);
 }
 
 static api_outcome commit_edits(api_call *call, api_thread *thread, tp_map *edited, bool small) {
@@ -71,8 +76,9 @@ static api_outcome apply_edits(api_call *call, api_thread *thread) {
     if (!wire_check_edits(edits, current->map, current->number, &call->error)) {
         return refuse_write(call, thread);
     }
-    bool small = fits_blocks(edits, current->map, HURRIED_BLOCKS);
-    if (thread->hurried && !(small && is_quick(edits, current->map))) {
+    int64_t blocks = all_blocks_touched(edits, current->map);
+    bool small = blocks <= HURRIED_BLOCKS;
+    if (thread->hurried && !is_quick(edits, current->map, blocks)) {
         return API_NEEDS_TIME;
     }
     tp_map *edited = NULL;

@@ -9,9 +9,9 @@ static api_outcome commit_map(api_call *call, api_thread *thread, tp_map *map) {
     return end_write(call, thread, &change, current ? 200 : 201);
 }
 
-/* Each profile has indexes of its own. */
-static bool needs_time(const api_thread *thread, int32_t width, int32_t height, uint32_t profiles) {
-    return thread->hurried && blocks_covering(width, height) * (1 + profiles) > HURRIED_BLOCKS;
+static bool needs_time(const api_thread *thread, int32_t width, int32_t height, uint32_t profiles,
+                       uint32_t portals) {
+    return thread->hurried && !is_quick_to_index(blocks_covering(width, height), profiles, portals);
 }
 
 /* Ends the write with a map that the library has just made, or failed to. */
@@ -28,7 +28,9 @@ static api_outcome commit_made(api_call *call, api_thread *thread, tp_error fail
 static api_outcome copy_with_profiles(api_call *call, api_thread *thread) {
     const wire_put *put = &call->decoded.put;
     const tp_map_facts *facts = tp_map_describe(call->snapshot->map);
-    if (needs_time(thread, facts->width, facts->height, put->profile_count)) {
+    uint32_t portals = 0;
+    (void)tp_map_portals(call->snapshot->map, &portals);
+    if (needs_time(thread, facts->width, facts->height, put->profile_count, portals)) {
         return API_NEEDS_TIME;
     }
     tp_map *map = NULL;
@@ -68,7 +70,8 @@ static api_outcome make_map(api_call *call, api_thread *thread) {
         return copy_map(call, thread);
     }
     uint32_t profiles = put->options.extras ? put->options.extras->profile_count : 0;
-    if (needs_time(thread, put->options.width, put->options.height, profiles)) {
+    uint32_t portals = put->options.extras ? put->options.extras->portal_count : 0;
+    if (needs_time(thread, put->options.width, put->options.height, profiles, portals)) {
         return API_NEEDS_TIME;
     }
     tp_map *map = NULL;

@@ -28,6 +28,14 @@ static inline int64_t blocks_covering(int64_t width, int64_t height) {
            ((height + TP_BLOCK_SIDE - 1) / TP_BLOCK_SIDE);
 }
 
+/* Whether a hurried thread may index so many blocks of a map. A profile's indexes cost up to three
+ * times the map's own, and each set of indexes goes through every portal. */
+static inline bool is_quick_to_index(int64_t blocks, int64_t profiles, int64_t portals) {
+    enum { PROFILE_WEIGHT = 3, PORTALS_A_BLOCK = 300 };
+    return blocks * (1 + PROFILE_WEIGHT * profiles) + portals * (1 + profiles) / PORTALS_A_BLOCK <=
+           HURRIED_BLOCKS;
+}
+
 /* These end a call: with the reply that it has written, or with its `error`. */
 api_outcome answer(api_call *call, api_thread *thread, int status);
 api_outcome refuse(api_call *call, api_thread *thread);
