@@ -8,8 +8,8 @@
 #include "proto/codec/text.h"
 
 static const wire_query_type *const types[] = {
-    &wire_path_query, &wire_flood_query, &wire_field_query, &wire_verify_query,
-    &wire_los_query,  &wire_fov_query,   &wire_tile_query,  &wire_overlap_query,
+    &wire_path_query, &wire_flood_query, &wire_field_query,   &wire_verify_query, &wire_los_query,
+    &wire_fov_query,  &wire_tile_query,  &wire_overlap_query, &wire_crowd_query,
 };
 
 const wire_query_type *wire_query_find(wire_text name) {
@@ -27,6 +27,10 @@ const wire_query_type *wire_query_at(size_t index) {
 
 const char *wire_query_name(const wire_query_type *type) {
     return type->name;
+}
+
+bool wire_query_has_url_form(const wire_query_type *type) {
+    return !type->post_only;
 }
 
 static const wire_field budget_fields[] = {
@@ -118,17 +122,24 @@ static bool check_query(const wire_decoder *decoder, wire_limits limits, wire_qu
 static bool check_request_steps(wire_limits limits, const wire_queries *queries,
                                 wire_error *error) {
     int64_t sum = 0;
+    bool any_multiple = false;
     for (uint32_t i = 0; i < queries->count; i++) {
-        sum += queries->items[i].max_steps;
+        const wire_query *query = &queries->items[i];
+        int64_t budgets =
+            query->type->count_budgets ? query->type->count_budgets(query->own.target) : 1;
+        sum += budgets * query->max_steps;
+        any_multiple |= budgets > 1;
     }
     return sum <= limits.max_request_steps ||
-           wire_fail_limit(error, queries->batch ? "queries" : "max_steps",
-                           limits.max_request_steps,
-                           "the budgets of this request sum to %" PRId64
-                           " steps, over this server's limit of %" PRId64
-                           "; lower max_steps, split the request, or set --max-steps, which allows "
-                           "%d times its value",
-                           sum, limits.max_request_steps, WIRE_LIMIT_BATCH);
+           wire_fail_limit(
+               error, queries->batch ? "queries" : "max_steps", limits.max_request_steps,
+               "the budgets of this request sum to %" PRId64
+               " steps, over this server's limit of %" PRId64
+               "; lower max_steps, split the request, or set --max-steps, which allows "
+               "%d times its value%s",
+               sum, limits.max_request_steps, WIRE_LIMIT_BATCH,
+               any_multiple ? ". A crowd has max_steps for each unit, for each 16 ticks begun"
+                            : "");
 }
 
 static bool decode_lone(const wire_request *request, const wire_query_type *type, bool from_url,

@@ -13,9 +13,12 @@ const wire_query_type *wire_query_find(wire_text name);
 const wire_query_type *wire_query_at(size_t index);
 const char *wire_query_name(const wire_query_type *type);
 
+/* Whether it can be asked by GET. */
+bool wire_query_has_url_form(const wire_query_type *type);
+
 typedef struct wire_tally {
     uint64_t steps;
-    uint32_t exhausted; /* how many queries ran out of budget */
+    uint32_t exhausted; /* how many queries ran out of budget, for any of their units */
 } wire_tally;
 
 /* One query or a batch, validated whole. It may be moved by copying, along with its arena. */

@@ -10,6 +10,7 @@ extern const wire_table wire_snapshot_table;   /* a lone query, or a batch */
 extern const wire_table wire_batch_table;      /* a batch */
 extern const wire_table wire_batch_item_table; /* a query in a batch */
 extern const wire_table wire_observer_table;   /* one of `observers` */
+extern const wire_table wire_unit_table;       /* one of `units` */
 extern const wire_table wire_avoid_table;      /* one of `avoid` */
 
 extern const wire_table wire_shape_table;     /* a carve, a fill or a paint */

@@ -41,16 +41,23 @@ static const route routes[FIRST_QUERY_ROUTE + 1] = {
     {TEXT("/tiles"), API_RIGHT_TO_READ, {[API_GET] = export_map}},
     {TEXT("/changes"), API_RIGHT_TO_READ, {[API_GET] = get_changes}},
 
-    /* One row serves every query, though each has a number of its own. */
+    /* One row serves every query with a GET form, though each has a number of its own. */
     [FIRST_QUERY_ROUTE] = {TEXT("/"),
                            API_RIGHT_TO_READ,
                            {[API_GET] = get_query, [API_POST] = post_query}},
 };
 
+static const route posted_query = {TEXT("/"), API_RIGHT_TO_READ, {[API_POST] = post_query}};
+
 static const wire_text maps_prefix = TEXT("/v1/maps/");
 
 static const route *row_of(unsigned number) {
-    return &routes[number < FIRST_QUERY_ROUTE ? number : FIRST_QUERY_ROUTE];
+    if (number < FIRST_QUERY_ROUTE) {
+        return &routes[number];
+    }
+    return wire_query_has_url_form(wire_query_at(number - FIRST_QUERY_ROUTE))
+               ? &routes[FIRST_QUERY_ROUTE]
+               : &posted_query;
 }
 
 static wire_text skip(wire_text text, size_t count) {

@@ -13,8 +13,8 @@ static cJSON *first_result(const cJSON *reply) {
     return cJSON_IsArray(results) ? results->child : NULL;
 }
 
-/* No other algorithm states an engine. */
-static bool is_from_shortest(const cJSON *result) {
+/* Only `shortest` and `crowd` state one. */
+static bool states_engine(const cJSON *result) {
     return field(result, "engine") && field(result, "status");
 }
 
@@ -40,11 +40,17 @@ static void keep_only_version_and_hash(cJSON *result) {
     }
 }
 
-static void trim_result(cJSON *recorded, const cJSON *got) {
-    if (!is_from_shortest(recorded) || !is_from_shortest(got)) {
-        return;
+/* The units stay, empty, so that their number is compared. */
+static void trim_crowd(cJSON *recorded) {
+    cJSON_DeleteItemFromObjectCaseSensitive(recorded, "steps");
+    for (cJSON *unit = field(recorded, "units")->child; unit; unit = unit->next) {
+        cJSON_DeleteItemFromObjectCaseSensitive(unit, "status");
+        cJSON_DeleteItemFromObjectCaseSensitive(unit, "path");
+        cJSON_DeleteItemFromObjectCaseSensitive(unit, "memory");
     }
-    cJSON_DeleteItemFromObjectCaseSensitive(recorded, "engine");
+}
+
+static void trim_shortest(cJSON *recorded, const cJSON *got) {
     cJSON_DeleteItemFromObjectCaseSensitive(recorded, "trace");
     if (precedes_search(recorded) || precedes_search(got)) {
         return;
@@ -52,6 +58,18 @@ static void trim_result(cJSON *recorded, const cJSON *got) {
     cJSON_DeleteItemFromObjectCaseSensitive(recorded, "steps");
     if (is_exhausted(recorded) || is_exhausted(got)) {
         keep_only_version_and_hash(recorded);
+    }
+}
+
+static void trim_result(cJSON *recorded, const cJSON *got) {
+    if (!states_engine(recorded) || !states_engine(got)) {
+        return;
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(recorded, "engine");
+    if (field(recorded, "units")) {
+        trim_crowd(recorded);
+    } else {
+        trim_shortest(recorded, got);
     }
 }
 
@@ -64,13 +82,13 @@ void engines_keep_fixed_fields(cJSON *recorded, const cJSON *got) {
     }
 }
 
-static bool holds_shortest(const cJSON *reply) {
+static bool depends_on_engine(const cJSON *reply) {
     for (const cJSON *result = first_result(reply); result; result = result->next) {
-        if (is_from_shortest(result)) {
+        if (states_engine(result)) {
             return true;
         }
     }
-    return is_from_shortest(reply);
+    return states_engine(reply);
 }
 
 /* The other limits that can have this value name a field. */
@@ -81,6 +99,6 @@ static bool is_too_long(const cJSON *reply) {
 }
 
 bool engines_differ_in_size(const cJSON *recorded, const cJSON *got) {
-    return (is_too_long(recorded) && holds_shortest(got)) ||
-           (is_too_long(got) && holds_shortest(recorded));
+    return (is_too_long(recorded) && depends_on_engine(got)) ||
+           (is_too_long(got) && depends_on_engine(recorded));
 }

@@ -85,6 +85,12 @@ def game_requests() -> Iterator[str]:
             {"query": "path", **ends, "within": 2, "in_sight": "fair", "flee": True},
             {"query": "flood", "from": [1, 1], "profile": "a", "space": "world"},
             {"query": "fov", "observers": [], "encoding": "runs"}]}),
+        request("POST", url + "/crowd", {"ticks": 17, "avoid": avoid, "units": [
+            {"at": [0, 0], "to": [5, 2], "profile": "a", "memory": 2 ** 53 - 1},
+            {"at": [4, 0], "to": [0, 0], "within": 1, "size": 2}, {"at": [3, 2], "hold": True}]}),
+        request("POST", url + "/batch", {"blocked": [[4, 1]], "queries": [
+            {"query": "crowd", "space": "world", "diagonal": "never",
+             "units": [{"at": [1, 1], "to": [20, 9]}, {"at": [20, 9]}]}]}),
     ]:
         yield start + call
 

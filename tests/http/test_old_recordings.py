@@ -126,6 +126,20 @@ class OldRecordings(unittest.TestCase):
             for name in {"steps", "trace", "path"} & set(result):
                 self.assert_compared(result, name)
 
+    def test_another_engine_may_move_a_crowd_differently(self):
+        crowd = {"units": [{"at": [0, 0], "to": [2, 0]}]}
+        result = {"status": "complete", "steps": 999999, "engine": self.same["engine"],
+                  "units": [{"status": "stuck", "path": [[0, 0], [0, 1]], "memory": 1}]}
+        for route, body, expect in (
+                ("crowd", crowd, result),
+                ("batch", {"queries": [{"query": "crowd", **crowd}]}, {"results": [result]})):
+            call = {"method": "POST", "url": "/v1/maps/m/" + route, "body": body, "expect": expect}
+            self.assert_agrees([MAKE, call])
+            self.assert_differs([MAKE, call], ".steps", self.same)
+            result["units"].append({})
+            self.assert_differs([MAKE, call], ".units[1]")
+            result["units"].pop()
+
     def test_a_batch_must_have_as_many_results(self):
         batch = next(call["expect"] for call in self.calls if "results" in call["expect"])
         batch["results"].append(batch["results"][0])

@@ -44,6 +44,8 @@ def any_query(random: Random, width: int, height: int) -> Body:
         {"query": "fov", "from": start, "radius": 12, "walls": True},
         {"query": "overlap", "box": [*start, start[0] + 9, start[1] + 9]},
         {"query": "tile", "at": start},
+        {"query": "crowd", "ticks": 5, "blocked": blocked,
+         "units": [{"at": [start[0] + x, start[1]], "to": goal} for x in range(3)]},
     ]
     return {**random.choice(queries), "max_steps": random.choice([1, 3, 10, 40, 200, 4096, 4096])}
 

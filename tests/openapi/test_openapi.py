@@ -149,6 +149,8 @@ class Described(ServerTest):
             ("/flood", {"from": [0, 0], "avoid": []}),
             ("/edits", {"edits": [{"op": "disconnect", "from": [0, 0], "to": [4, 0], "cost": 1}]}),
             ("/fov", {"from": [0, 0]}),
+            ("/crowd", {"units": [{"at": [0, 0], "within": 1}]}),
+            ("/crowd", {"units": [], "size": 2}),
             ("/carve", {"center": [0, 0]}),
             ("/carve", {"tiles": [], "rect": [0, 0, 1, 1]}),
             ("/paint", {"tiles": []}),

@@ -14,6 +14,8 @@ static const struct {
      "{'observers':[{'from':[1,1],'radius':3,'shape':'cone','facing':'down'}],'walls':true}"},
     {"batch", "{'blocked':[[3,3]],'queries':[{'query':'field','sources':[[0,0]],'max_cost':900},"
               "{'query':'tile','at':[1,2]},{'query':'overlap','box':[-9,-9,3,3]}]}"},
+    {"crowd", "{'ticks':3,'units':[{'at':[0,0],'to':[7,7],'within':1,'memory':5},{'at':[1,1]}],"
+              "'avoid':[{'rect':[2,2,1,1],'add':3}]}"},
     {"edits", "{'edits':[{'op':'paint','tiles':[[1,1]],'cost':3},{'op':'fill','rect':[6,0,1,2]}]}"},
     {"carve", "{'center':[1,1],'radius':2,'space':'world'}"},
     {"put", "{'rows':['.\xE2\x96\x88','#\\u2588'],'legend':{'\xE2\x96\x88':{'solid':true}}}"},

@@ -294,8 +294,12 @@ static void queries_match(void **state) {
         /* The context comes last, as a query with none ends the list there. */
         EXPECT_TABLES(posted(type->name), &type->table, &wire_budget_table, &wire_snapshot_table,
                       type->context);
-        EXPECT_TABLES(fetched(type->name), &type->table, &wire_budget_table, &wire_snapshot_table,
-                      type->context);
+        if (type->post_only) {
+            EXPECT(!operation("get", "/v1/maps/{name}/", type->name));
+        } else {
+            EXPECT_TABLES(fetched(type->name), &type->table, &wire_budget_table,
+                          &wire_snapshot_table, type->context);
+        }
         described item = in_body(type->name, cJSON_GetArrayItem(items, count));
         EXPECT(lists(get(item.fields[0].schema, "enum"), type->name));
         EXPECT_TABLES(item, &type->table, &wire_budget_table, &wire_batch_item_table,
@@ -304,6 +308,7 @@ static void queries_match(void **state) {
     assert_int_equal(cJSON_GetArraySize(items), count);
     EXPECT_TABLES(posted("batch"), &wire_batch_table, &wire_snapshot_table);
     EXPECT_TABLES(named("Observer"), &wire_observer_table);
+    EXPECT_TABLES(named("CrowdUnit"), &wire_unit_table);
     EXPECT_TABLES(named("AvoidArea"), &wire_avoid_table);
 }
 

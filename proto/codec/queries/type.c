@@ -4,7 +4,7 @@ const char *const wire_diagonal_names[] = {"strict", "loose", "always", "never",
 const char *const wire_sight_mode_names[] = {"supercover", "fair", "bresenham", NULL};
 const char *const wire_stopped_by_names[] = {"opaque", "solid", NULL};
 
-bool wire_write_status(wire_run *run, tp_status status, int32_t steps, int32_t needed) {
+bool wire_write_status(wire_run *run, tp_status status, int64_t steps, int32_t needed) {
     static const char *const names[] = {
         [TP_STATUS_FOUND] = "found",         [TP_STATUS_UNREACHABLE] = "unreachable",
         [TP_STATUS_EXHAUSTED] = "exhausted", [TP_STATUS_COMPLETE] = "complete",

@@ -21,12 +21,16 @@ struct wire_query_type {
     wire_table table;          /* its own fields: not `max_steps`, `version` or `if_hash` */
     const wire_table *context; /* which fields of a wire_context it takes; NULL for none */
     size_t options_size;
+    bool post_only; /* it has no form in a URL */
 
     /* Sets the options as they are before any field is decoded. */
     void (*start)(void *options);
 
     /* The rules between fields, which a table cannot state. It may be NULL. */
     bool (*check)(const wire_decoder *decoder, const wire_part *part, wire_context *context);
+
+    /* How many times `max_steps` it may spend, once checked. NULL means once. */
+    int64_t (*count_budgets)(const void *options);
 
     /* The rules that need the map, for what lies in its lists of objects. It may be NULL. */
     bool (*check_on_map)(void *options, const wire_context *context, const tp_map *map,
@@ -37,7 +41,7 @@ struct wire_query_type {
 };
 
 extern const wire_query_type wire_path_query, wire_flood_query, wire_field_query, wire_verify_query,
-    wire_los_query, wire_fov_query, wire_tile_query, wire_overlap_query;
+    wire_los_query, wire_fov_query, wire_tile_query, wire_overlap_query, wire_crowd_query;
 
 /* ---- Fields that several queries take. T is the options struct. ---- */
 
@@ -73,7 +77,7 @@ extern const char *const wire_diagonal_names[], *const wire_sight_mode_names[],
 
 /* Writes and tallies `status` and `steps`. For a query that was priced out it adds `needed` and
  * returns false: the reply has nothing more. */
-bool wire_write_status(wire_run *run, tp_status status, int32_t steps, int32_t needed);
+bool wire_write_status(wire_run *run, tp_status status, int64_t steps, int32_t needed);
 
 void wire_write_reason(wire_buffer *out, tp_reason reason);
 

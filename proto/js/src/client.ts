@@ -152,6 +152,11 @@ export class RemoteMap {
     return this.#post("verify", query, options);
   }
 
+  /** Moves many units at once, with no collisions. */
+  crowd(query: Query<"crowd">, options?: CallOptions): Promise<Answer<"crowd">> {
+    return this.#post("crowd", query, options);
+  }
+
   /** Line of sight. */
   los(query: Query<"los">, options?: CallOptions): Promise<Answer<"los">> {
     return this.#post("los", query, options);

@@ -108,6 +108,11 @@ export class LocalMap {
     return this.#engine.query("verify", query);
   }
 
+  /** Moves many units at once, with no collisions. */
+  crowd(query: Query<"crowd">): Answer<"crowd"> {
+    return this.#engine.query("crowd", query);
+  }
+
   /** Line of sight. */
   los(query: Query<"los">): Answer<"los"> {
     return this.#engine.query("los", query);

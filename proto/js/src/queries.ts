@@ -216,6 +216,65 @@ export type VerifyResult =
   | (Outcome<"invalid"> & { index: number; reason: "blocked" | "not_adjacent" | "diagonal" })
   | PricedOut;
 
+// ---- Crowds ----
+
+export type CrowdUnit = {
+  at: PointLike;
+  /** One of the map's `profiles`. */
+  profile?: string;
+  /** 1 to 16. By default the profile's, or 1. */
+  size?: number;
+  /** It does not move and cannot be pushed, and others route round it. */
+  hold?: boolean;
+  /** From its last result. Send 0 at first, and when `to` changes. */
+  memory?: number;
+} & (
+  | {
+      /** Without it the unit is idle: it gives way, and stays where it was pushed. */
+      to?: PointLike;
+      within?: undefined;
+    }
+  | {
+      to: PointLike;
+      /** Stops in this circle round `to`, 1 to 1024, rather than on it. */
+      within?: number;
+    }
+);
+
+export interface CrowdQuery extends InSpace, Avoiding {
+  /** Up to 1024. No two may overlap. */
+  units: readonly CrowdUnit[];
+  /** How far to plan: 1, the default, to 64. */
+  ticks?: number;
+  diagonal?: Diagonal;
+  /** Closed even for a unit that stands on one. */
+  blocked?: readonly PointLike[];
+  /** The budget of each unit, for each 16 ticks begun: 4096 by default. */
+  max_steps?: number;
+}
+
+export type UnitStatus =
+  | "arrived"
+  | "moving"
+  | "stuck"
+  | "unreachable"
+  | "exhausted"
+  | "start_blocked";
+
+export interface CrowdUnitResult {
+  /** At the last position of `path`. */
+  status: UnitStatus;
+  /** `ticks` + 1 positions, from `at`. */
+  path: Point[];
+  memory: number;
+}
+
+export interface CrowdResult extends Outcome<"complete"> {
+  /** In the order given. */
+  units: CrowdUnitResult[];
+  engine: number;
+}
+
 // ---- Sight ----
 
 export interface LosQuery extends Budget, InSpace, Sight {
@@ -278,6 +337,7 @@ export interface Queries {
   fov: [FovQuery, FovResult];
   tile: [TileQuery, TileResult];
   overlap: [OverlapQuery, OverlapResult];
+  crowd: [CrowdQuery, CrowdResult];
 }
 
 export type QueryName = keyof Queries;

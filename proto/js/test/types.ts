@@ -45,6 +45,10 @@ replica.path({ ...trip, algorithm: "bfs", heuristic: "zero" });
 replica.path({ ...trip, goals: [[1, 1]] });
 // @ts-expect-error: a cone needs a facing
 replica.fov({ from: [0, 0], radius: 3, shape: "cone" });
+const squad = replica.crowd({ units: [{ at: [0, 0], to: [4, 1], within: 2 }, { at: [1, 1] }] });
+export const memory: number | undefined = squad.units[0]?.memory;
+// @ts-expect-error: within needs to
+replica.crowd({ units: [{ at: [0, 0], within: 2 }] });
 // @ts-expect-error: two shapes
 replica.carve({ rect: [0, 0, 1, 1], tiles: [] });
 // @ts-expect-error: csv needs solid or open

@@ -51,6 +51,17 @@ export class Workload {
     };
   }
 
+  /** A row of units, of which some share a goal. */
+  crowd([x, y], to) {
+    const units = this.list(1 + this.below(8), (_, index) => ({
+      at: [x + 2 * index, y],
+      size: this.pick(1, 1, 2),
+      memory: this.pick(0, this.below(2 ** 53), Number.MAX_SAFE_INTEGER),
+      ...this.pick({}, { hold: true }, { to }, { to, within: 3 }, { to: this.point() }),
+    }));
+    return { units, ticks: this.pick(1, 16, 40) };
+  }
+
   /** An item for a batch, often with a budget too small for it. */
   query() {
     const [from, to] = [this.point(), this.point()];
@@ -77,6 +88,7 @@ export class Workload {
         { query: "los", from, to, list: true, ...sight },
         { query: "fov", ...observer(), shape: "cone", facing: "left", ...sight },
         { query: "fov", observers: this.list(3, observer), walls: true, ...sight },
+        { query: "crowd", ...this.crowd(from, to), diagonal: movement.diagonal },
         { query: "overlap", box: [...from, from[0] + 19, from[1] + 9] },
         { query: "tile", at: from, space: this.pick("tiles", "world") },
       ),
