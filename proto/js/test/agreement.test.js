@@ -205,7 +205,8 @@ test("a pushed line of 1024 units fits the module's stack and a worker's", () =>
   withServer([], async ({ client }) => {
     const remote = client.map("lane");
     await remote.put({ width: 1100, height: 1 });
-    const units = Array.from({ length: 1024 }, (_, x) => ({ at: [x, 0], to: x ? null : [1090, 0] }));
+    const units = Array.from({ length: 1024 }, (_, x) => ({ at: [x, 0] }));
+    units[0].to = [1090, 0];
     const reply = await agree(remote, await Replica.open(remote), "crowd", { units, ticks: 16 });
     assert.ok(reply.units[1023].path[16][0] > 1023);
   }));

@@ -49,7 +49,9 @@ test("the packed package", async (context) => {
 
     const lockstep = `${installed}/examples/lockstep.js`;
     await context.test("plays in lockstep", async () => {
-      assert.match(await node(lockstep, url), /agreed on 1000 ticks, ending at version \d{3},/);
+      const report = await node(lockstep, url);
+      assert.match(report, /^Red lost [1-9]\d* units, and blue [1-9]/);
+      assert.match(report, /agreed on 1000 ticks, ending at version \d{3},/);
     });
 
     await context.test("names the tick at which a peer's map was corrupted", async () => {

@@ -42,6 +42,12 @@ function trip(map, reach) {
 const blast = (map) => ({ center: map.sites[below(SITES)], radius: below(4) + 1 });
 const unit = (map) => Object.assign({ query: "path", max_path: 8 }, trip(map, 24));
 
+function squad(map) {
+  const { from, to } = trip(map, 24);
+  const place = (_, i) => ({ at: [from[0] + (i % 4), from[1] + Math.floor(i / 4)], to });
+  return { units: Array.from({ length: 8 }, place), ticks: 8 };
+}
+
 function rightPath(asked, reply) {
   if (reply.status !== "found") {
     return reply.status === "exhausted" || (reply.status === "unreachable" && "reason" in reply);
@@ -54,6 +60,17 @@ function rightPath(asked, reply) {
   );
 }
 
+function rightCrowd(asked, reply) {
+  const paths = reply.units.map(({ path }) => path);
+  const walks = (path, i) =>
+    path.length === asked.ticks + 1 &&
+    same(path[0], asked.units[i].at) &&
+    path.every((at, tick) => tick === 0 || apart(at, path[tick - 1]) <= 1);
+  const keptApart = (_, tick) =>
+    new Set(paths.map((path) => `${path[tick]}`)).size === paths.length;
+  return paths.length === asked.units.length && paths.every(walks) && paths[0].every(keptApart);
+}
+
 const rightLine = (asked, reply) => reply.visible === !("hit" in reply);
 const rightView = (asked, reply) =>
   reply.count === reply.tiles.length &&
@@ -64,12 +81,13 @@ const rightEdit = (asked, reply) => reply.changed <= (2 * asked.radius + 1) ** 2
 
 // Percent of requests, route, fields, check.
 const MIX = [
-  [55, "path", (map) => trip(map, 24), rightPath],
+  [53, "path", (map) => trip(map, 24), rightPath],
   [5, "path", (map) => trip(map, 0), rightPath],
   [20, "los", (map) => trip(map, 16), rightLine],
   [12, "fov", (map) => ({ from: anywhere(map), radius: 8 }), rightView],
   [2, "field", (map) => ({ sources: [anywhere(map)], max_cost: 60 }), rightField],
   [2, "batch", (map) => ({ queries: Array.from({ length: 8 }, () => unit(map)) }), rightBatch],
+  [2, "crowd", squad, rightCrowd],
   [2, "carve", blast, rightEdit],
   [2, "fill", blast, rightEdit],
 ];

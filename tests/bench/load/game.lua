@@ -43,18 +43,29 @@ local function squad()
     return ('"queries":[%s]'):format(table.concat(queries, ","))
 end
 
+local function crowd()
+    local from, units = anywhere(), {}
+    local to = json(near(from, 24))
+    for i = 0, 7 do
+        local at = { from[1] + i % 4, from[2] + math.floor(i / 4) }
+        units[i + 1] = ('{"at":%s,"to":%s}'):format(json(at), to)
+    end
+    return ('"units":[%s],"ticks":8'):format(table.concat(units, ","))
+end
+
 local function blast()
     return ('"center":%s,"radius":%d'):format(json(sites[below(SITES) + 1]), below(4) + 1)
 end
 
 -- Percent of requests, route, fields.
 local MIX = {
-    { 55, "path", function() return trip(24) end },
+    { 53, "path", function() return trip(24) end },
     { 5, "path", trip },
     { 20, "los", function() return trip(16) end },
     { 12, "fov", function() return ('"from":%s,"radius":8'):format(json(anywhere())) end },
     { 2, "field", function() return ('"sources":[%s],"max_cost":60'):format(json(anywhere())) end },
     { 2, "batch", squad },
+    { 2, "crowd", crowd },
     { 2, "carve", blast },
     { 2, "fill", blast },
 }
@@ -95,15 +106,31 @@ local function hash_changed(version, hash)
     return seen and seen.version == version and seen.hash ~= hash
 end
 
-local function has_gap(path)
+local function has_gap(path, may_wait)
     local last_x, last_y
     for x, y in path:gmatch("%[(%d+),(%d+)%]") do
-        if last_x and math.max(math.abs(x - last_x), math.abs(y - last_y)) ~= 1 then
+        local stride = last_x and math.max(math.abs(x - last_x), math.abs(y - last_y))
+        if stride and stride ~= 1 and not (may_wait and stride == 0) then
             return true
         end
         last_x, last_y = x, y
     end
     return last_x == nil
+end
+
+local function has_collision(body)
+    local taken = {}
+    for path in body:gmatch('"path":(%b[])') do
+        local tick = 0
+        for at in path:gmatch("%[%d+,%d+%]") do
+            tick = tick + 1
+            if taken[tick .. at] then
+                return true
+            end
+            taken[tick .. at] = true
+        end
+    end
+    return false
 end
 
 local function judge(status, body)
@@ -114,8 +141,12 @@ local function judge(status, body)
     if not (version and hash) or hash_changed(tonumber(version), hash) then
         return "WRONG: version and hash"
     end
+    local is_crowd = body:find('"units":', 1, true)
+    if is_crowd and has_collision(body) then
+        return "WRONG: two units on one tile"
+    end
     for path in body:gmatch('"path":(%b[])') do
-        if has_gap(path) then
+        if has_gap(path, is_crowd) then
             return "WRONG: a gap in a path"
         end
     end
