@@ -2,10 +2,12 @@
 
 #include "tests/support/property.h"
 
+enum { MOST_UNITS = 40 };
+
 any_query random_any_query(rng *random, const flat_map *flat, query_lists *lists) {
     any_query query = {.kind = ANY_PATH};
     if (rng_chance(random, 55)) {
-        query.kind = (any_kind)rng_between(random, ANY_FLOOD, ANY_OVERLAP);
+        query.kind = (any_kind)rng_between(random, ANY_FLOOD, ANY_CROWD);
     }
     switch (query.kind) {
     case ANY_PATH: {
@@ -32,6 +34,9 @@ any_query random_any_query(rng *random, const flat_map *flat, query_lists *lists
         break;
     case ANY_OVERLAP:
         query.overlap = random_overlap_query(random, flat);
+        break;
+    case ANY_CROWD:
+        query.crowd = random_crowd_query(random, flat, MOST_UNITS, lists);
         break;
     }
     return query;
@@ -137,6 +142,17 @@ static uint64_t overlap_digest(const tp_overlap_result *result, bool listed) {
     return digest;
 }
 
+static uint64_t crowd_digest(const tp_map_facts *world, const tp_crowd_result *result,
+                             int32_t ticks) {
+    uint64_t digest = add_pair(result->status, result->steps, result->unit_count);
+    for (uint32_t i = 0; i < result->unit_count; i++) {
+        const tp_unit_result *unit = &result->units[i];
+        digest = add_pair(digest, unit->status, (int64_t)unit->memory);
+        digest = add_points(world, digest, unit->path, (uint32_t)ticks + 1);
+    }
+    return digest;
+}
+
 static const tp_map_facts *world_of(const tp_map *map, tp_space space) {
     return space == TP_SPACE_WORLD ? tp_map_describe(map) : NULL;
 }
@@ -150,6 +166,7 @@ tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *
         tp_verify_result verify;
         tp_los_result los;
         tp_overlap_result overlap;
+        tp_crowd_result crowd;
     } result;
     tp_error error = TP_OK;
     switch (query->kind) {
@@ -184,6 +201,10 @@ tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *
     case ANY_OVERLAP:
         error = tp_overlap(map, scratch, &query->overlap, &result.overlap);
         *digest = error ? 0 : overlap_digest(&result.overlap, query->overlap.list);
+        break;
+    case ANY_CROWD:
+        error = tp_crowd(map, scratch, &query->crowd, &result.crowd);
+        *digest = error ? 0 : crowd_digest(world_of(map, query->crowd.space), &result.crowd, query->crowd.ticks);
         break;
     }
     return error;

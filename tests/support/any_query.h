@@ -12,6 +12,7 @@ typedef enum any_kind {
     ANY_LOS,
     ANY_FOV,
     ANY_OVERLAP,
+    ANY_CROWD,
 } any_kind;
 
 typedef struct any_query {
@@ -24,6 +25,7 @@ typedef struct any_query {
         tp_los_options los;
         tp_fov_options fov;
         tp_overlap_options overlap;
+        tp_crowd_options crowd;
     };
 } any_query;
 

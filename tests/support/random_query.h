@@ -19,6 +19,7 @@ typedef struct query_lists {
     tp_listing listing;
     tp_point only[TP_LIMIT_ONLY];
     int32_t source_costs[TP_LIMIT_GOALS];
+    tp_unit units[TP_LIMIT_UNITS];
 } query_lists;
 
 /* Mostly a place where a unit of `size` fits; sometimes a wall, or outside the map. */
@@ -40,6 +41,11 @@ tp_verify_options random_verify_query(rng *random, const flat_map *flat, query_l
 tp_los_options random_los_query(rng *random, const flat_map *flat, query_lists *lists);
 tp_fov_options random_fov_query(rng *random, const flat_map *flat, query_lists *lists);
 tp_overlap_options random_overlap_query(rng *random, const flat_map *flat);
+
+/* From 1 to `most_units`, which do not overlap, in `lists->units`. */
+tp_crowd_options random_crowd_query(rng *random, const flat_map *flat, int32_t most_units,
+                                    query_lists *lists);
+uint64_t random_unit_memory(rng *random);
 
 /* ---- What the queries above add on a game map. Each notes what it chose. ---- */
 

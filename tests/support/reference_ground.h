@@ -40,6 +40,15 @@ static inline bool ref_same(tp_point a, tp_point b) {
     return a.x == b.x && a.y == b.y;
 }
 
+static inline int32_t ref_unit_size(const flat_map *flat, const tp_unit *unit) {
+    return unit->size ? unit->size : flat_profile(flat, unit->profile).size;
+}
+
+/* Whether two units cover a tile in common. */
+static inline bool ref_overlaps(tp_point a, int32_t a_size, tp_point b, int32_t b_size) {
+    return a.x < b.x + b_size && b.x < a.x + a_size && a.y < b.y + b_size && b.y < a.y + a_size;
+}
+
 /* 0 for a position that is not open. */
 static inline int32_t ref_cost(const ref_ground *ground, tp_point at) {
     return flat_has(ground->flat, at.x, at.y) ? ground->costs[flat_index(ground->flat, at)] : 0;

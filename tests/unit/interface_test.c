@@ -48,6 +48,10 @@ static void structs_keep_their_sizes(void **state) {
     SIZE(tp_run, 12);
     SIZE(tp_exit, 16);
     SIZE(tp_runs, 64);
+    SIZE(tp_unit, 80);
+    SIZE(tp_crowd_options, 120);
+    SIZE(tp_unit_result, 40);
+    SIZE(tp_crowd_result, 56);
 }
 
 /* Runs the call with the last byte of a `reserved` set, and then without. */

@@ -141,7 +141,8 @@ static void long_queries_stop_at_the_work_limit(void **state) {
                            {.kind = ANY_FIELD, .field = tp_field_defaults()},
                            {.kind = ANY_FOV, .fov = tp_fov_defaults()},
                            {.kind = ANY_LOS, .los = tp_los_defaults()},
-                           {.kind = ANY_OVERLAP, .overlap = tp_overlap_defaults()}};
+                           {.kind = ANY_OVERLAP, .overlap = tp_overlap_defaults()},
+{.kind = ANY_CROWD, .crowd = tp_crowd_defaults()}};
     queries[0].path.algorithm = TP_ALGORITHM_DIJKSTRA;
     queries[0].path.to = corner;
     queries[0].path.max_steps = TP_LIMIT_STEPS;
@@ -156,6 +157,12 @@ static void long_queries_stop_at_the_work_limit(void **state) {
     queries[4].los.max_steps = TP_LIMIT_STEPS;
     queries[5].overlap.box = (tp_box){0, 0, 1000, 1000};
     queries[5].overlap.max_steps = TP_LIMIT_STEPS;
+    for (int32_t i = 0; i < TP_LIMIT_UNITS; i++) {
+        lists.units[i] = (tp_unit){.at = {i % 32, i / 32}, .has_to = true, .to = corner};
+    }
+    queries[6].crowd.units = lists.units;
+    queries[6].crowd.unit_count = TP_LIMIT_UNITS;
+    queries[6].crowd.ticks = TP_LIMIT_TICKS;
     for (size_t i = 0; i < COUNT_OF(queries); i++) {
         uint64_t digest = 0;
         tp_scratch_limit_work(level.scratch, 100000);
