@@ -32,7 +32,7 @@ while read -r row; do
     elif [ -z "$recorded" ]; then
         fail "$command: $name has no digest yet. Run: make record-digest"
     else
-        fail "$command: the steps of shortest are not those of $recorded." \
+        fail "$command: the steps of shortest, or the moves of crowds, are not those of $recorded." \
             "If that is meant, raise TP_ENGINE and run: make record-digest"
     fi
 done <<END

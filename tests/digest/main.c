@@ -1,4 +1,4 @@
-/* Prints two digests for each workload. With --each it also prints them after each call, so that
+/* Prints the digests of each workload. With --each it also prints them after each call, so that
  * diff finds the first call on which two builds part. */
 #include <inttypes.h>
 #include <stdio.h>
@@ -45,6 +45,12 @@ static const call game_calls[] = {
     {0},
 };
 
+static const call crowd_calls[] = {
+    {"crowd", ask_crowd, 1},
+    {"crowd edit", edit_kinds_and_portals, 1},
+    {0},
+};
+
 static void show(const workload *work, const char *name, bool each) {
     if (each) {
         printf("%s %016" PRIx64 " %016" PRIx64 "\n", name, work->rules, work->engine);
@@ -76,22 +82,31 @@ static void play_first(workload *work, bool each) {
     play_rounds(work, queries, each);
 }
 
-static void play_game(workload *work, bool each) {
-    work->notes_goal_and_hops = true;
+static void play_game_maps(workload *work, const call *calls, bool each) {
     for (size_t i = 0; i < COUNT_OF(game_sizes); i++) {
         for (int32_t style = 0; style < STYLE_COUNT; style++) {
             make_map(work, game_sizes[i].x, game_sizes[i].y, style);
             furnish_map(work);
-            play_rounds(work, game_calls, each);
+            play_rounds(work, calls, each);
         }
     }
+}
+
+static void play_game(workload *work, bool each) {
+    work->notes_goal_and_hops = true;
+    play_game_maps(work, game_calls, each);
+}
+
+static void play_crowds(workload *work, bool each) {
+    play_game_maps(work, crowd_calls, each);
 }
 
 /* Each starts afresh, so adding one changes no other's digests. */
 static const struct {
     const char *prefix; /* of its rows */
     void (*play)(workload *work, bool each);
-} workloads[] = {{"", play_first}, {"game ", play_game}};
+    bool has_rules_row;
+} workloads[] = {{"", play_first, true}, {"game ", play_game, true}, {"crowd ", play_crowds, false}};
 
 int main(int count, char **arguments) {
     static workload work;
@@ -106,7 +121,9 @@ int main(int count, char **arguments) {
         workloads[i].play(&work, each);
         tp_map_release(work.map);
         tp_scratch_destroy(work.scratch);
+        if (workloads[i].has_rules_row) {
         printf("%srules %016" PRIx64 "\n", workloads[i].prefix, work.rules);
+}
         printf("%sengine %" PRId32 " %016" PRIx64 "\n", workloads[i].prefix, tp_engine(),
                work.engine);
     }

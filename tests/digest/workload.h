@@ -91,6 +91,10 @@ void ask_game_flood(workload *work);
 void ask_game_field(workload *work);
 void ask_game_sight(workload *work);
 
+/* ---- The crowd workload, on the same kind of map ---- */
+
+void ask_crowd(workload *work);
+
 enum { OPEN_GROUND, SCATTERED, ROOMS, CAVES, PATCHES_OF_MUD, EVERY_KIND, STYLE_COUNT };
 
 #endif

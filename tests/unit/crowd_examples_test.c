@@ -18,8 +18,14 @@ static void expect_all_to_arrive(flat_map flat, tp_crowd_options options, int32_
     test_level level = level_from(flat);
     property_case(&level.flat);
     checked_crowd *crowd = checked_crowd_create(&level, options, units);
+    property_note("diagonal %d\n", options.diagonal);
     for (int32_t ticks = 0; ticks < most_ticks && !crowd->all_arrived; ticks += options.ticks) {
         checked_crowd_advance(crowd);
+    }
+    for (const tp_unit *unit = units; unit < units + options.unit_count; unit++) {
+        if (unit->has_to && !ref_same(unit->at, unit->to)) {
+            property_note("at %d,%d, not %d,%d\n", unit->at.x, unit->at.y, unit->to.x, unit->to.y);
+        }
     }
     EXPECT(crowd->all_arrived);
     checked_crowd_advance(crowd); /* in which nobody may move */

@@ -45,7 +45,7 @@ static void avoid_rows_of(const flat_map *flat, const tp_avoid *avoid) {
 
 /* Swaps the query's `avoid` for shapes drawn in the world. */
 static void choose_avoid(rng *random, const flat_map *flat, any_query *query) {
-    bool shortest = query->kind == ANY_PATH && query->path.algorithm == TP_ALGORITHM_SHORTEST;
+    bool shortest = query->kind == ANY_CROWD || (query->kind == ANY_PATH && query->path.algorithm == TP_ALGORITHM_SHORTEST);
     world_avoid_count = lists.extras.avoid_count ? COUNT_OF(world_avoid) : 0;
     lists.extras.avoid_count = 0;
     for (uint32_t i = 0; i < world_avoid_count; i++) {
@@ -64,6 +64,9 @@ static void choose_avoid(rng *random, const flat_map *flat, any_query *query) {
         world_avoid[i].rect =
             (tp_rect){(int32_t)corner.min_x, (int32_t)corner.min_y, rect.width * flat->tile_size,
                       rect.height * flat->tile_size};
+    }
+    if (query->kind == ANY_CROWD) {
+        query->crowd.avoid_count = lists.extras.avoid_count;
     }
 }
 
@@ -111,6 +114,15 @@ static void move_to_world(rng *random, const flat_map *flat, any_query *query) {
             scatter(random, flat, &lists.observers[i].from, 1);
         }
         blocked_count = query->fov.sight.blocked_count;
+        break;
+    case ANY_CROWD:
+        query->crowd.space = TP_SPACE_WORLD;
+        for (uint32_t i = 0; i < query->crowd.unit_count; i++) {
+            scatter(random, flat, &lists.units[i].at, 1);
+            scatter(random, flat, &lists.units[i].to, 1);
+        }
+        query->crowd.avoid = world_avoid;
+        blocked_count = query->crowd.blocked_count;
         break;
     case ANY_OVERLAP:
         break;
