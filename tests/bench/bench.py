@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable
 
+import crowds
 import library
 import orders
 import paths
@@ -15,7 +16,7 @@ import stalls
 import terrain
 from harness import NOT_MEASURED, Bench
 from terrain_maps import GENERATED, generate_terrain, read_terrain, terrain_files
-from workloads import Level, generate_levels, read_levels
+from workloads import Level, generate_levels, read_levels, read_map
 
 SECTIONS = {
     "paths": paths.shortest,
@@ -32,6 +33,11 @@ SECTIONS = {
     "group": orders.group,
     "fog": orders.fog,
     "upkeep": orders.upkeep,
+    "crowds": crowds.random_trips,
+    "corridors": crowds.corridors,
+    "gathering": crowds.gathering,
+    "crowd-sizes": crowds.sizes,
+    "crowd-buildings": crowds.buildings,
     "fov": library.fov,
     "edits": library.edits,
     "slowest": library.slowest,
@@ -45,7 +51,7 @@ SECTIONS = {
     "k6": service.k6,
 }
 # The other sections need a map of walls and floor.
-NEED_TERRAIN = {"terrain", "terrain-options", "field", "group"}
+NEED_TERRAIN = {"terrain", "terrain-options", "field", "group", "crowd-buildings"}
 TAKE_EITHER = {"walker", "edits", "memory", "slowest", "profiles", "orders", "fog", "upkeep"}
 
 
@@ -58,6 +64,13 @@ def load_levels(arguments: argparse.Namespace) -> list[Level]:
         return generate_levels(arguments.build / "bench-maps")
     levels = read_levels(Path(arguments.maps).expanduser())
     return levels or sys.exit("No maps. MAPS must hold NAME.map with NAME.map.scen.")
+
+
+def load_crowd_levels(arguments: argparse.Namespace) -> list[Level]:
+    if not arguments.crowds:
+        return []
+    files = sorted(Path(arguments.crowds).expanduser().rglob("*.map"))
+    return [read_map(file, []) for file in files] or sys.exit("No maps. CROWDS must hold NAME.map.")
 
 
 def terrain_loaders(arguments: argparse.Namespace) -> dict[str, Callable[[Path], Level]]:
@@ -77,6 +90,9 @@ def main() -> None:
     parser.add_argument("--terrain", help="a folder of costed maps and their trips")
     parser.add_argument("--map", type=names, help="only the maps of these names")
     parser.add_argument("--warthog", help="a folder that holds warthog and warthog-jps")
+    parser.add_argument("--crowds", help="a folder of Moving AI maps for crowds")
+    parser.add_argument("--lacam", help="the program of lacam0")
+    parser.add_argument("--seed", type=int, default=1000, help="the first seed for crowds")
     parser.add_argument("--only", type=names, help=", ".join(SECTIONS))
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
@@ -94,10 +110,14 @@ def main() -> None:
         loaders = {}
 
     warthog = Path(arguments.warthog).expanduser() if arguments.warthog else None
+    lacam = Path(arguments.lacam).expanduser().resolve() if arguments.lacam else None
+    if lacam and not lacam.is_file():
+        sys.exit(f"LACAM must be the program of lacam0, and {lacam} is no file.")
+    for_crowds = load_crowd_levels(arguments), lacam, arguments.seed
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         costed = [load(folder) for name, load in loaders.items() if name in chosen]
-        bench = Bench(arguments.build, folder, levels, costed, warthog, arguments.rounds)
+        bench = Bench(arguments.build, folder, levels, costed, warthog, arguments.rounds, *for_crowds)
         for section in sections:
             if section in TAKE_EITHER or (costed if section in NEED_TERRAIN else levels):
                 SECTIONS[section](bench)

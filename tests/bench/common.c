@@ -164,6 +164,12 @@ int64_t now_ns(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+int64_t thread_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
 void keep_best(int64_t *best, int64_t start) {
     int64_t elapsed = now_ns() - start;
     if (*best == 0 || elapsed < *best) {

@@ -41,6 +41,9 @@ tp_point random_tile(uint64_t *seed, const grid *source, bool solid);
 
 int64_t now_ns(void);
 
+/* The thread's own time, for work that is long enough to be interrupted. */
+int64_t thread_ns(void);
+
 /* Lowers `*best`, for which 0 means no run yet, to the time since `start`. Taking the best of
  * several runs leaves out the times when another process had the core. */
 void keep_best(int64_t *best, int64_t start);

@@ -22,6 +22,9 @@ class Bench:
     terrain: list[Level]  # with costs
     warthog: Optional[Path]
     rounds: int
+    crowd_levels: list[Level]  # with no trips
+    lacam: Optional[Path]
+    seed: int  # the first of those that crowds are drawn from
     wrong_answers: int = 0
 
     def level(self, name: str, side: int) -> Level:

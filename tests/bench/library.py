@@ -54,7 +54,8 @@ def slowest(bench: Bench) -> None:
     old = {case: int(row[3]) for case, row in old_rows.items()}
     unit = int(mine.pop("yardstick")[3])
     start_table(
-        f"The slowest requests within 4096 steps, against {figure(unit / 1000)} µs for `astar`",
+        "The slowest requests within 4096 steps, or for each 4096 of a crowd's, "
+        f"against {figure(unit / 1000)} µs for `astar`",
         *("Request", "Its worst ground", "Steps", "µs", "To `astar`", "To its worst in 1.0.0"),
     )
     table = [

@@ -42,7 +42,7 @@ tp_map *slow_order_portals(tp_map *plain) {
     return map;
 }
 
-static tp_movement movement_of(const slow_order *self, tp_movement_extras *extras) {
+tp_movement slow_order_movement(const slow_order *self, tp_movement_extras *extras) {
     *extras = (tp_movement_extras){
         .avoid = self->with & SMALL_AVOID ? lists.small : lists.large,
         .avoid_count = self->with & (SMALL_AVOID | LARGE_AVOID) ? TP_LIMIT_AVOID : 0};
@@ -71,7 +71,7 @@ static int32_t path(const tp_map *map, tp_scratch *scratch, const slow_order *se
     options.to = far_goal;
     options.goals = self->with & NEAR_GOALS ? lists.near : lists.far;
     options.goal_count = self->with & (FAR_GOALS | NEAR_GOALS) ? TP_LIMIT_GOALS : 0;
-    options.movement = movement_of(self, &extras);
+    options.movement = slow_order_movement(self, &extras);
     options.algorithm = self->with & BY_ASTAR ? TP_ALGORITHM_ASTAR : TP_ALGORITHM_SHORTEST;
     options.partial = options.smooth = self->with & SMOOTH;
     options.orders = self->within ? &orders : NULL;
@@ -97,7 +97,7 @@ static int32_t field(const tp_map *map, tp_scratch *scratch, const slow_order *s
     options.sources = self->with & FAR_GOALS ? lists.far : &start;
     options.source_count = self->with & FAR_GOALS ? TP_LIMIT_GOALS : 1;
     options.source_costs = lists.source_costs;
-    options.movement = movement_of(self, &extras);
+    options.movement = slow_order_movement(self, &extras);
     options.listing = &listing;
     tp_field_result result;
     must(tp_field(map, scratch, &options, &result));

@@ -16,7 +16,13 @@ enum {
     RUNS = 1 << 8,
     SIZE_16 = 1 << 9,
     BY_ASTAR = 1 << 10,
-    SMOOTH = 1 << 11 /* with `partial` */
+    SMOOTH = 1 << 11, /* with `partial` */
+    /* The rest are for crowds. */
+    FEW = 1 << 12, /* 16 units with the default budget, not 1024 with the least */
+    EVERY_SIZE = 1 << 13,
+    HELD = 1 << 14, /* a quarter of the units */
+    SCATTERED = 1 << 15, /* over the whole map, not packed round the start */
+    GATHER_HERE = 1 << 16 /* the start is the goal of all */
 };
 
 typedef struct slow_order {
@@ -26,11 +32,14 @@ typedef struct slow_order {
     int32_t within;
 } slow_order;
 
-extern const slow_order slow_orders[];
-extern const size_t slow_order_count;
+extern const slow_order slow_orders[], slow_crowds[];
+extern const size_t slow_order_count, slow_crowd_count;
 
 /* Before any case is run. */
 void slow_orders_prepare(void);
+
+/* The movement points to `extras`, which this fills. */
+tp_movement slow_order_movement(const slow_order *self, tp_movement_extras *extras);
 
 /* A version of `plain` with all the portals that it may have. */
 tp_map *slow_order_portals(tp_map *plain);

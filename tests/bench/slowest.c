@@ -1,6 +1,7 @@
 /* slowest ROUNDS [CASE [GROUND]]: tries every case on every ground, at the default budget, looking
  * for work that hides inside a step. Prints case, ground, steps and best nanoseconds, first for
- * the yardstick. CASE and GROUND keep the names that contain them. */
+ * the yardstick. A crowd may take more than 4096 steps, and its time is then for each 4096.
+ * CASE and GROUND keep the names that contain them. */
 #include "tests/bench/grounds.h"
 #include "tests/bench/slow_orders.h"
 
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { OBSERVERS = 256 };
 
@@ -235,13 +235,6 @@ static const test_case cases[] = {
     {"overlap, one column", overlap, .with = 0},
 };
 
-/* These cases are long enough to be interrupted, so only the thread's own time counts. */
-static int64_t thread_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static void time_case(const test_case *self, const char *ground_name, const tp_map *map,
                       tp_scratch *scratch, int32_t rounds) {
     int32_t steps = self->run(map, scratch, self); /* grows the scratch */
@@ -252,6 +245,7 @@ static void time_case(const test_case *self, const char *ground_name, const tp_m
         int64_t took = thread_ns() - began;
         best = round == 0 || took < best ? took : best;
     }
+    best = steps > TP_MAX_STEPS ? best * TP_MAX_STEPS / steps : best;
     printf("%s\t%s\t%" PRId32 "\t%" PRId64 "\n", self->name, ground_name, steps, best);
 }
 
@@ -264,7 +258,8 @@ static void time_orders(const char *wanted, const char *ground_name, tp_map *pla
                         tp_scratch *scratch, int32_t rounds) {
     slow_orders_prepare();
     tp_map *with_portals = slow_order_portals(plain);
-    for (const slow_order *each = slow_orders; each < slow_orders + slow_order_count; each++) {
+    for (size_t i = 0; i < slow_order_count + slow_crowd_count; i++) {
+        const slow_order *each = i < slow_order_count ? &slow_orders[i] : &slow_crowds[i - slow_order_count];
         if (strstr(each->name, wanted)) {
             time_case(&(test_case){each->name, order, .order = each}, ground_name,
                       each->with & PORTALS ? with_portals : plain, scratch, rounds);

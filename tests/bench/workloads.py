@@ -52,7 +52,10 @@ def read_level(scenario: Path) -> Level:
     lines = scenario.read_text(encoding="utf-8-sig").splitlines()[1:]
     rows = [line.split()[-7:] for line in lines if line.strip()]
     trips = [Trip((int(r[2]), int(r[3])), (int(r[4]), int(r[5])), float(r[6])) for r in rows]
-    file = scenario.with_suffix("").with_suffix(".map")
+    return read_map(scenario.with_suffix("").with_suffix(".map"), trips)
+
+
+def read_map(file: Path, trips: list[Trip]) -> Level:
     header = file.read_text().split(maxsplit=6)
     return Level(file, int(header[5]), int(header[3]), trips)
 
@@ -95,15 +98,20 @@ GENERATORS: dict[str, tuple[int, Callable[[int, random.Random], bytearray]]] = {
 }
 
 
+def write_map(folder: Path, name: str, width: int, tiles: str) -> Path:
+    rows = "".join(tiles[at : at + width] + "\n" for at in range(0, len(tiles), width))
+    file = folder / f"{name}.map"
+    file.write_text(f"type octile\nheight {len(tiles) // width}\nwidth {width}\nmap\n{rows}")
+    return file
+
+
 def generate_levels(folder: Path) -> list[Level]:
     folder.mkdir(parents=True, exist_ok=True)
     levels = []
     for name, (side, generate) in GENERATORS.items():
         rng = random.Random(name)
         tiles = generate(side, rng).decode()
-        rows = "".join(tiles[y * side : (y + 1) * side] + "\n" for y in range(side))
-        file = folder / f"{name}.map"
-        file.write_text(f"type octile\nheight {side}\nwidth {side}\nmap\n{rows}")
+        file = write_map(folder, name, side, tiles)
         places = rng.sample([i for i, tile in enumerate(tiles) if tile == "."], 1000)
         points = [(i % side, i // side) for i in places]
         trips = [Trip(start, goal, 0) for start, goal in zip(points[::2], points[1::2])]
