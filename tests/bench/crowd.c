@@ -108,7 +108,8 @@ static void draw_units(battle *in, uint32_t count) {
 static void read_units(battle *in, const char *file) {
     scenario rows = read_scenario(file);
     for (size_t i = 0; i < rows.count && i < TP_LIMIT_UNITS; i++) {
-        tp_unit unit = {.at = rows.trips[i].from, .size = 1, .has_to = true, .to = rows.trips[i].to};
+        tp_unit unit = {
+            .at = rows.trips[i].from, .size = 1, .has_to = true, .to = rows.trips[i].to};
         add_if_it_has_a_route(in, &unit);
     }
     free(rows.trips);
@@ -223,7 +224,8 @@ static work work_named(const char *name) {
 int main(int argc, char **argv) {
     static battle in;
     in.work = argc > 1 ? work_named(argv[1]) : GIVEN;
-    if (argc != (in.work == GIVEN ? 4 : 6) || (argc > 4 && parse_number(argv[4]) > TP_LIMIT_UNITS)) {
+    if (argc != (in.work == GIVEN ? 4 : 6) ||
+        (argc > 4 && parse_number(argv[4]) > TP_LIMIT_UNITS)) {
         give_up("usage", "crowd WORK MAP SCENARIO [UNITS SEED], with up to 1024 units");
     }
     in.grid = read_grid(argv[2]);

@@ -259,7 +259,8 @@ static void time_orders(const char *wanted, const char *ground_name, tp_map *pla
     slow_orders_prepare();
     tp_map *with_portals = slow_order_portals(plain);
     for (size_t i = 0; i < slow_order_count + slow_crowd_count; i++) {
-        const slow_order *each = i < slow_order_count ? &slow_orders[i] : &slow_crowds[i - slow_order_count];
+        const slow_order *each =
+            i < slow_order_count ? &slow_orders[i] : &slow_crowds[i - slow_order_count];
         if (strstr(each->name, wanted)) {
             time_case(&(test_case){each->name, order, .order = each}, ground_name,
                       each->with & PORTALS ? with_portals : plain, scratch, rounds);

@@ -106,7 +106,8 @@ static const struct {
     const char *prefix; /* of its rows */
     void (*play)(workload *work, bool each);
     bool has_rules_row;
-} workloads[] = {{"", play_first, true}, {"game ", play_game, true}, {"crowd ", play_crowds, false}};
+} workloads[] = {
+    {"", play_first, true}, {"game ", play_game, true}, {"crowd ", play_crowds, false}};
 
 int main(int count, char **arguments) {
     static workload work;
@@ -122,8 +123,8 @@ int main(int count, char **arguments) {
         tp_map_release(work.map);
         tp_scratch_destroy(work.scratch);
         if (workloads[i].has_rules_row) {
-        printf("%srules %016" PRIx64 "\n", workloads[i].prefix, work.rules);
-}
+            printf("%srules %016" PRIx64 "\n", workloads[i].prefix, work.rules);
+        }
         printf("%sengine %" PRId32 " %016" PRIx64 "\n", workloads[i].prefix, tp_engine(),
                work.engine);
     }

@@ -204,7 +204,9 @@ tp_error any_query_run(const tp_map *map, tp_scratch *scratch, const any_query *
         break;
     case ANY_CROWD:
         error = tp_crowd(map, scratch, &query->crowd, &result.crowd);
-        *digest = error ? 0 : crowd_digest(world_of(map, query->crowd.space), &result.crowd, query->crowd.ticks);
+        *digest = error ? 0
+                        : crowd_digest(world_of(map, query->crowd.space), &result.crowd,
+                                       query->crowd.ticks);
         break;
     }
     return error;

@@ -42,7 +42,8 @@ static void choose_unit(rng *random, const flat_map *flat, const crowd_style *st
                         uint32_t place) {
     tp_unit unit = {0};
     if (flat->profile_count && rng_chance(random, 50)) {
-        unit.profile = flat->profiles[rng_between(random, 0, (int32_t)flat->profile_count - 1)].name;
+        unit.profile =
+            flat->profiles[rng_between(random, 0, (int32_t)flat->profile_count - 1)].name;
     }
     unit.size = rng_chance(random, style->large) ? rng_between(random, 1, style->largest) : 0;
     int32_t size = ref_unit_size(flat, &unit);

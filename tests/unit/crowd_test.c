@@ -10,7 +10,8 @@ static query_lists lists;
 static test_level small_level(rng *random, int32_t longest_side) {
     int32_t width = rng_between(random, 2, longest_side);
     flat_map flat = random_flat_sized(random, width, rng_between(random, 1, longest_side));
-    return random_level_from(random, rng_chance(random, 50) ? random_game_from(random, flat) : flat);
+    return random_level_from(random,
+                             rng_chance(random, 50) ? random_game_from(random, flat) : flat);
 }
 
 static void drive(rng *random, test_level level, int32_t most_units) {

@@ -142,7 +142,7 @@ static void long_queries_stop_at_the_work_limit(void **state) {
                            {.kind = ANY_FOV, .fov = tp_fov_defaults()},
                            {.kind = ANY_LOS, .los = tp_los_defaults()},
                            {.kind = ANY_OVERLAP, .overlap = tp_overlap_defaults()},
-{.kind = ANY_CROWD, .crowd = tp_crowd_defaults()}};
+                           {.kind = ANY_CROWD, .crowd = tp_crowd_defaults()}};
     queries[0].path.algorithm = TP_ALGORITHM_DIJKSTRA;
     queries[0].path.to = corner;
     queries[0].path.max_steps = TP_LIMIT_STEPS;

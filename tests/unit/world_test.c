@@ -45,7 +45,8 @@ static void avoid_rows_of(const flat_map *flat, const tp_avoid *avoid) {
 
 /* Swaps the query's `avoid` for shapes drawn in the world. */
 static void choose_avoid(rng *random, const flat_map *flat, any_query *query) {
-    bool shortest = query->kind == ANY_CROWD || (query->kind == ANY_PATH && query->path.algorithm == TP_ALGORITHM_SHORTEST);
+    bool shortest = query->kind == ANY_CROWD ||
+                    (query->kind == ANY_PATH && query->path.algorithm == TP_ALGORITHM_SHORTEST);
     world_avoid_count = lists.extras.avoid_count ? COUNT_OF(world_avoid) : 0;
     lists.extras.avoid_count = 0;
     for (uint32_t i = 0; i < world_avoid_count; i++) {
