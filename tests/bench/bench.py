@@ -117,7 +117,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         costed = [load(folder) for name, load in loaders.items() if name in chosen]
-        bench = Bench(arguments.build, folder, levels, costed, warthog, arguments.rounds, *for_crowds)
+        bench = Bench(
+            arguments.build, folder, levels, costed, warthog, arguments.rounds, *for_crowds
+        )
         for section in sections:
             if section in TAKE_EITHER or (costed if section in NEED_TERRAIN else levels):
                 SECTIONS[section](bench)

@@ -1,5 +1,6 @@
 """Crowds in the library, driven by requests of 16 ticks, beside LaCAM's first solution."""
 
+import resource
 import subprocess
 from pathlib import Path
 from random import Random
@@ -45,6 +46,11 @@ def seeds(bench: Bench, each_round: int) -> range:
     return range(bench.seed, bench.seed + each_round * bench.rounds)
 
 
+def children_ms() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return 1000 * (usage.ru_utime + usage.ru_stime)
+
+
 def ask_peer(bench: Bench, level: Level, units: int) -> Optional[PeerRun]:
     """For the trips of the last `random` run. None if there is no peer, or it found nothing."""
     if not bench.lacam:
@@ -52,9 +58,12 @@ def ask_peer(bench: Bench, level: Level, units: int) -> Optional[PeerRun]:
     output = bench.temporary / "lacam.txt"
     command = [bench.lacam, "-m", level.file, "-i", scenario_file(bench), "-N", units]
     command += ["-t", PEER_SECONDS, "--no_dist_table_init", "-l", "-o", output]
+    began = children_ms()
     subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
     facts = dict(line.split("=", 1) for line in output.read_text().splitlines() if "=" in line)
-    return PeerRun(int(facts["soc"]), float(facts["comp_time"])) if facts["solved"] == "1" else None
+    # Its own figure is by the wall clock, which a busy machine inflates. Its CPU time has start-up.
+    ms = min(float(facts["comp_time"]), children_ms() - began)
+    return PeerRun(int(facts["soc"]), ms) if facts["solved"] == "1" else None
 
 
 def small_levels(folder: Path) -> list[Level]:
@@ -170,7 +179,8 @@ def gathering(bench: Bench) -> None:
     for level in {level.name: level for level in levels}.values():
         runs = [drive(bench, "gathering", level, GATHERED, seed) for seed in seeds(bench, 2)]
         late = [run.last_tick - run.longest_lone_trip for run in runs]
-        print_row(level.name, *arrivals(runs), f"{fmean(late):.1f}", max(late), figure(mean_ms(runs)))
+        cells = f"{fmean(late):.1f}", max(late), figure(mean_ms(runs))
+        print_row(level.name, *arrivals(runs), *cells)
 
 
 def sizes(bench: Bench) -> None:
@@ -185,7 +195,7 @@ def buildings(bench: Bench) -> None:
         f"{MIXED} units of sizes 1 to 3 and two profiles, while buildings go up and come down",
         *("Map", "Arrived", "Instances finished", "CPU ms", "Every path on every tick", "Ratio"),
     )
-    level = min(bench.terrain, key=lambda each: (each.name != "aftershock512", abs(each.width - 512)))
+    level = min(bench.terrain, key=lambda one: (one.name != "aftershock512", abs(one.width - 512)))
     runs = [drive(bench, "buildings", level, MIXED, seed) for seed in seeds(bench, 1)]
     times = mean_ms(runs), fmean(run.every_path_ns for run in runs) / 1e6
     print_row(level.name, *arrivals(runs), *map(figure, times), figure(ratio(*times), "×"))

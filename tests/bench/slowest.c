@@ -261,7 +261,9 @@ static void time_orders(const char *wanted, const char *ground_name, tp_map *pla
     for (size_t i = 0; i < slow_order_count + slow_crowd_count; i++) {
         const slow_order *each =
             i < slow_order_count ? &slow_orders[i] : &slow_crowds[i - slow_order_count];
-        if (strstr(each->name, wanted)) {
+        /* A large crowd is slow, and its time goes on its units, so one ground is enough. */
+        bool is_large_crowd = i >= slow_order_count && !(each->with & FEW);
+        if (strstr(each->name, wanted) && (!is_large_crowd || ground_name == grounds[0].name)) {
             time_case(&(test_case){each->name, order, .order = each}, ground_name,
                       each->with & PORTALS ? with_portals : plain, scratch, rounds);
         }

@@ -183,8 +183,29 @@ static void a_far_dear_tile_changes_nothing(void **state) {
     level_free(&dear);
 }
 
+static void a_range_reaches_in_from_outside_the_map_past_avoid(void **state) {
+    (void)state;
+    enum { WITHIN = 30, OUTSIDE = 10 };
+    test_level level = level_from(flat_create(100, 100));
+    tp_avoid avoid = {.center = {90, 90}, .radius = 2, .add = 1};
+    tp_movement_extras extras = {.avoid = &avoid, .avoid_count = 1};
+    tp_orders orders = tp_orders_defaults();
+    orders.within = WITHIN;
+    tp_path_options options = tp_path_defaults();
+    options.from = (tp_point){50, 60};
+    options.to = (tp_point){50, -OUTSIDE};
+    options.movement.extras = &extras;
+    options.orders = &orders;
+    tp_path_result result;
+    EXPECT_OK(tp_path(level.map, level.scratch, &options, &result));
+    EXPECT_EQUAL(result.status, TP_STATUS_FOUND);
+    EXPECT_POINT(result.end, ((tp_point){50, WITHIN - OUTSIDE}));
+    level_free(&level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_range_reaches_in_from_outside_the_map_past_avoid),
         cmocka_unit_test(the_largest_map),
         cmocka_unit_test(dead_ends_take_no_steps),
         cmocka_unit_test(a_cost_beyond_32_bits),
