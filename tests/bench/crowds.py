@@ -84,9 +84,11 @@ def units_for(level: Level) -> int:
     return UNITS.get(level.name, min(most, max(SMALL_UNITS, floor // FLOOR_A_UNIT), floor // 2))
 
 
-def seeds_a_round(level: Level) -> int:
+def seeds_for(bench: Bench, level: Level) -> range:
     area = level.width * level.height
-    return 10 if area <= SMALL_SIDE**2 else 3 if area <= 128**2 else 1
+    if area > 128**2:
+        return seeds(bench, 1)[:2]  # the peer takes seconds for each
+    return seeds(bench, 10 if area <= SMALL_SIDE**2 else 3)
 
 
 def arrivals(runs: list[Run]) -> tuple[str, str]:
@@ -125,7 +127,7 @@ def random_trips(bench: Bench) -> None:
         units = units_for(level)
         pairs = [
             (drive(bench, "random", level, units, seed), ask_peer(bench, level, units))
-            for seed in seeds(bench, seeds_a_round(level))
+            for seed in seeds_for(bench, level)
         ]
         runs = [run for run, _ in pairs]
         everything += runs
