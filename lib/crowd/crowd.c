@@ -71,12 +71,12 @@ static void move_all(tp_crowd_query *crowd) {
             continue;
         }
         if (agent->decision == TP_DECIDED) {
-            bool moves = !tp_same_point(agent->at, agent->next);
+            tp_point from = agent->at;
             agent->at = agent->next;
             agent->decision = TP_UNDECIDED;
             tp_occupy(&crowd->occupancy, agent->at, agent->size, agent->id);
-            if (moves) {
-                tp_follow_route(crowd, agent);
+            if (!tp_same_point(from, agent->at)) {
+                tp_follow_route(crowd, agent, from);
             }
         }
         remember(agent);

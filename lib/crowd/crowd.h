@@ -28,6 +28,7 @@ typedef struct tp_unit_route {
     int32_t count;                    /* 0 if it has none, and heads straight for its goal */
     int32_t place;                    /* the unit's, or where it last was on the route */
     int32_t waypoint;
+    bool reaches_goal;
 } tp_unit_route;
 
 typedef enum tp_decision { TP_UNDECIDED, TP_DECIDING, TP_DECIDED } tp_decision;
@@ -127,8 +128,8 @@ bool tp_is_destination(const tp_crowd_query *crowd, const tp_agent *agent, tp_po
 
 void tp_route_agent(tp_crowd_query *crowd, tp_agent *agent);
 
-/* After a tick: brings its place on the route, its waypoint and its `distance` up to date. */
-void tp_follow_route(tp_crowd_query *crowd, tp_agent *agent);
+/* After a move: brings its place on the route, its waypoint and its `distance` up to date. */
+void tp_follow_route(tp_crowd_query *crowd, tp_agent *agent, tp_point from);
 
 /* The next position of its route, if it stands on that. */
 static inline const tp_point *tp_next_on_route(const tp_agent *agent) {

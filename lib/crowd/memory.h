@@ -24,8 +24,8 @@ _Static_assert(TP_LIMIT_MEMORY >> (TP_AGE_BITS + TP_TRIP_BITS + TP_CLOCK_BITS + 
                    (1 << TP_BEST_BITS) - 1,
                "the fields fill a memory");
 
-/* A unit is stalled after this many ticks of coming no nearer, and is reported stuck after the
- * second. */
+/* After so many ticks of coming no nearer, a unit loses its priority in a passage; is reported
+ * stuck; and, even among small units, tries moves by chance. */
 enum { TP_STALLED = 8, TP_STUCK = 16, TP_JAMMED = 40 };
 
 /* The value, or the highest that fits. */

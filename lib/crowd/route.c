@@ -72,6 +72,11 @@ static void adopt(tp_crowd_query *crowd, tp_agent *agent, tp_points path, int64_
     tp_agent_work(crowd, agent, (int64_t)route->count * POSITION_TICKS);
 }
 
+static void adopt_result(tp_crowd_query *crowd, tp_agent *agent, const tp_path_result *result) {
+    adopt(crowd, agent, (tp_points){result->path, result->path_count}, result->cost);
+    agent->route->reaches_goal = result->status == TP_STATUS_FOUND;
+}
+
 static bool meets_held(tp_crowd_query *crowd, tp_agent *agent, const tp_path_result *result) {
     uint32_t passed = 0;
     while (passed < result->path_count &&
@@ -95,7 +100,7 @@ static void go_round_held(tp_crowd_query *crowd, tp_agent *agent, tp_point end) 
     int32_t apart = tp_max(tp_abs(result.end.x - end.x), tp_abs(result.end.y - end.y));
     if (result.status == TP_STATUS_FOUND || apart <= NEAR_ENOUGH + agent->size ||
         tp_is_destination(crowd, agent, result.end)) {
-        adopt(crowd, agent, (tp_points){result.path, result.path_count}, result.cost);
+        adopt_result(crowd, agent, &result);
     }
 }
 
@@ -115,7 +120,7 @@ static void find_route(tp_crowd_query *crowd, tp_agent *agent) {
     if (!searched || result.path_count == 0) {
         return;
     }
-    adopt(crowd, agent, (tp_points){result.path, result.path_count}, result.cost);
+    adopt_result(crowd, agent, &result);
     if (result.status == TP_STATUS_UNREACHABLE) {
         tp_gather_round(crowd, agent, result.end);
     }
@@ -139,6 +144,7 @@ static void measure(tp_crowd_query *crowd, tp_agent *agent) {
 
 void tp_route_agent(tp_crowd_query *crowd, tp_agent *agent) {
     agent->route->count = agent->route->place = 0;
+    agent->route->reaches_goal = false;
     agent->distance = 0;
     if (agent->start_blocked) {
         return;
@@ -156,7 +162,7 @@ void tp_route_agent(tp_crowd_query *crowd, tp_agent *agent) {
     measure(crowd, agent);
 }
 
-void tp_follow_route(tp_crowd_query *crowd, tp_agent *agent) {
+void tp_follow_route(tp_crowd_query *crowd, tp_agent *agent, tp_point from) {
     tp_unit_route *route = agent->route;
     tp_agent_work(crowd, agent, FOLLOW_TICKS);
     measure(crowd, agent);
@@ -171,7 +177,9 @@ void tp_follow_route(tp_crowd_query *crowd, tp_agent *agent) {
     bool ran_out = tp_same_point(agent->at, route->positions[route->count - 1]) &&
                    (agent->distance > 0 || agent->exhausted);
     int32_t near = tp_max(route->waypoint - WAYPOINT_NEAR, 0);
-    if (ran_out || agent->distance == TP_FAR_AWAY) {
+    /* A portal may be one-way, so a route that stops short can leave the goal behind for good. */
+    bool may_be_cut_off = !route->reaches_goal && tp_is_hop(from, agent->at);
+    if (ran_out || may_be_cut_off || agent->distance == TP_FAR_AWAY) {
         tp_route_agent(crowd, agent);
     } else if (route->place > route->waypoint) {
         set_waypoint(agent, route->place);
