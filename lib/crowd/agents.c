@@ -1,5 +1,4 @@
-/* Sets a crowd up: its agents, a movement model for each class of them, and the tiles they cover.
- */
+/* Sets a crowd up: its agents, a movement model for each class, and the tiles they cover. */
 #include "lib/crowd/crowd.h"
 #include "lib/map/profiles.h"
 #include "lib/map/world.h"

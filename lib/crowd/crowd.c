@@ -10,8 +10,7 @@ enum { TICKS_A_BUDGET = 16, RESTING_TICKS = 2, ORDER_TICKS = 8 };
 enum { PASSAGE_PRIORITY = 64 };
 
 /* Units that keep pushing each other off their goals each seem to make progress. So being pushed
- * off counts as a stall, which the last few moves back do not end, and which only rest wears off.
- */
+ * off counts as a stall, which the last few moves back do not end, and only rest wears off. */
 enum { DISPLACED_STALL = 5, NEARLY_THERE = 3 };
 
 /* Trips are told apart to this much cost. */

@@ -1,6 +1,5 @@
 /* What the parts of a crowd query share. docs/crowds.md explains the planner, and defines its
- * terms. Running out of memory or work is noted in the scratch, and ends the query after the tick.
- */
+ * terms. Running out of memory or work is noted in the scratch, and the tick is the last. */
 #ifndef TP_CROWD_CROWD_H
 #define TP_CROWD_CROWD_H
 
@@ -117,8 +116,7 @@ void tp_gatherings_begin(tp_crowd_query *crowd);
 /* Gives a unit of a group that cannot reach its `to` a gathering round another position. */
 void tp_gather_round(tp_crowd_query *crowd, tp_agent *agent, tp_point center);
 
-/* How many moves a position is from the middle of the unit's gathering, or -1 if it is not in it.
- */
+/* How many moves a position is from the middle of the unit's gathering, or -1 if outside it. */
 int32_t tp_gathering_depth(const tp_crowd_query *crowd, const tp_agent *agent, tp_point at);
 
 /* Whether the unit could stop at an open position. */

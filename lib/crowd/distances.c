@@ -53,8 +53,7 @@ static uint32_t pop(tp_distances *table) {
     return lowest;
 }
 
-/* `at` is from the window's corner. What does not fit is left out, which can only lengthen a way.
- */
+/* `at` is from the window's corner. Leaving out what does not fit can only lengthen a way. */
 static void offer(tp_distances *table, tp_point at, int32_t cost) {
     int32_t cell = at.y * SIDE + at.x;
     if ((uint32_t)(at.x | at.y) >= SIDE || cost > UINT16_MAX || table->queued == QUEUE_SIZE ||
@@ -118,8 +117,7 @@ static void begin(tp_crowd_query *crowd, tp_agent *agent, const tp_model *model)
     tp_agent_work(crowd, agent, BEGIN_TICKS);
 }
 
-/* Distances lead round held units, unless those leave no way to the waypoint. False without memory.
- */
+/* Distances lead round held units, unless those cut off the waypoint. False without memory. */
 static bool make_ready(tp_crowd_query *crowd, tp_agent *agent) {
     if (!agent->distances) {
         agent->distances = tp_scratch_keep(crowd->scratch, sizeof *agent->distances);

@@ -148,8 +148,7 @@ static void give_way(ranking *work, tp_agent *pusher) {
     }
 }
 
-/* Whether it has stalled against another unit. Large ones cannot swap, so are given up on sooner.
- */
+/* Whether it has stalled against another unit. Large ones cannot swap, so count sooner. */
 static bool is_jammed(const tp_crowd_query *crowd, const tp_agent *agent) {
     uint32_t stall = agent->memory.stall;
     for (int32_t y = -1; stall >= TP_STALLED && y <= agent->size; y++) {

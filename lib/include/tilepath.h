@@ -16,7 +16,7 @@
  *            a search, "no route" too, is TP_OK. `max_steps` is 1 to TP_LIMIT_STEPS.
  * Growth     Start each options struct from its tp_..._defaults() and leave `reserved` alone:
  *            later releases put new fields there. A `reserved` that is not 0 is TP_ERROR_ARGUMENT,
- * so an older library never ignores a newer option. Enums may gain values.
+ *            so an older library never ignores a newer option. Enums may gain values.
  */
 #ifndef TILEPATH_H
 #define TILEPATH_H
@@ -500,8 +500,7 @@ typedef struct tp_runs {
     uint64_t reserved[4];
 } tp_runs;
 
-/* Of `movement`, a flood takes `size`, `blocked` and a profile; the rest must keep their defaults.
- */
+/* Of `movement`, a flood takes `size`, `blocked` and a profile; the rest must be defaults. */
 typedef struct tp_flood_options {
     tp_point from;
     tp_movement movement;

@@ -24,7 +24,7 @@ void tp_draft_end(tp_draft *draft, const tp_allocator *allocator) {
 }
 
 static bool make_writable(tp_draft_bytes *plane, const tp_allocator *allocator) {
-    if (plane->owned) {
+    if (plane->bytes && plane->owned) {
         return true;
     }
     tp_bytes *bytes = tp_shared_create(allocator, sizeof *bytes);
@@ -70,8 +70,7 @@ bool tp_draft_copy(tp_draft_bytes *plane, const tp_allocator *allocator, int32_t
     return true;
 }
 
-/* Bytes that are all the usual one are dropped, so that equal content always takes the same form.
- */
+/* Drops bytes that are all the usual one, so that equal content always takes the same form. */
 static void settle(tp_draft_bytes *plane, const tp_allocator *allocator) {
     if (!plane->owned) {
         return;

@@ -13,11 +13,6 @@ typedef struct band {
     int32_t x, y, rows;
 } band;
 
-typedef struct tiles {
-    uint32_t closed[SPAN];
-    uint8_t costs[SPAN][2 * SPAN]; /* copies of a fixed width spill into the second half */
-} tiles;
-
 static void read_closed(uint32_t *closed, band from) {
     const uint64_t *left = &from.closed[0][from.y];
     const uint64_t *right = &from.closed[1][from.y];
@@ -100,21 +95,22 @@ void tp_model_read_patch(const tp_model *model, tp_point corner, tp_patch *patch
     if (upper.rows < rows) {
         lower = band_at(model, (tp_point){corner.x, corner.y + upper.rows}, rows - upper.rows);
     }
-    tiles under;
-    read_closed(under.closed, upper);
-    read_closed(&under.closed[upper.rows], lower);
-    spread_closed(under.closed, model->size);
+    uint32_t closed[SPAN] = {0};
+    read_closed(closed, upper);
+    read_closed(&closed[upper.rows], lower);
+    spread_closed(closed, model->size);
     for (int32_t row = 0; row < TP_PATCH; row++) {
-        patch->open[row] = (uint16_t)~under.closed[row];
+        patch->open[row] = (uint16_t)~closed[row];
     }
     if (!upper.costs[0] && !upper.costs[1] && !lower.costs[0] && !lower.costs[1]) {
         memset(patch->costs, 1, sizeof patch->costs);
         return;
     }
-    read_costs(under.costs, upper);
-    read_costs(&under.costs[upper.rows], lower);
-    spread_costs(under.costs, model->size);
+    uint8_t costs[SPAN][2 * SPAN]; /* copies of a fixed width spill into the second half */
+    read_costs(costs, upper);
+    read_costs(&costs[upper.rows], lower);
+    spread_costs(costs, model->size);
     for (int32_t row = 0; row < TP_PATCH; row++) {
-        memcpy(patch->costs[row], under.costs[row], TP_PATCH);
+        memcpy(patch->costs[row], costs[row], TP_PATCH);
     }
 }

@@ -20,8 +20,7 @@ void tp_convert_point(tp_converter *converter, tp_point *point);
 void tp_convert_points(tp_converter *converter, const tp_point **points, uint32_t count);
 void tp_convert_listing(tp_converter *converter, const tp_listing **listing);
 
-/* These turn a result's tiles into their centres. Its arrays are the scratch's, so may be written.
- */
+/* These turn a result's tiles into their centres, in place: its arrays are the scratch's. */
 void tp_center_point(const tp_map *map, const tp_point *tile);
 void tp_center_points(const tp_map *map, const tp_point *tiles, uint32_t count);
 void tp_center_runs(const tp_map *map, const tp_runs *runs);

@@ -70,8 +70,7 @@ void tp_route_begin(tp_search *search, tp_point end);
 void tp_route_step_back(tp_search *search, tp_point step, int32_t count, int32_t cost_each);
 void tp_route_finish(tp_search *search);
 
-/* For a search that ran out of steps: cuts the route at its position nearest a goal, or drops it.
- */
+/* For an exhausted search: cuts the route at its position nearest a goal, or drops it. */
 void tp_route_end_at_nearest(tp_search *search);
 void tp_route_drop(tp_search *search);
 

@@ -43,8 +43,9 @@ static void derive(tp_ground *ground, tp_ground_slot *slot, tp_point at, const u
         return;
     }
     const tp_model_slot *chunk = tp_model_slot_at(model, at);
+    const tp_node *leaf = tp_map_leaf(model->map, at.x >> TP_CHUNK_SHIFT, at.y >> TP_CHUNK_SHIFT);
     tp_jump_ground *own = &made->lanes.ground;
-    memcpy(own->marked, chunk->leaf->jumps->lanes.ground.marked, sizeof own->marked);
+    memcpy(own->marked, leaf->jumps->lanes.ground.marked, sizeof own->marked);
     own->window = *tp_model_window(model, at);
     /* Closing positions can only leave too many marked rough, which is harmless. */
     if (model->size > 1 || (chunk->altered && (model->opened_solid || model->avoided))) {

@@ -49,8 +49,7 @@ static bool mark_range(tp_search *search, tp_point goal, uint64_t chunks[TP_MAX_
     return tp_charge(search, 0, ticks);
 }
 
-/* The targets of a chunk's row that a move or a portal may enter from a position that is not one.
- */
+/* The targets in a chunk's row that a move or a portal may enter from outside the targets. */
 static uint64_t border_of(const tp_model *model, tp_point first, const uint64_t *targets) {
     const uint64_t *open = &tp_model_window(model, first)->open[1];
     int32_t y = first.y & 63;

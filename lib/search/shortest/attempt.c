@@ -3,12 +3,10 @@
 
 #include "lib/search/marks.h"
 
-/* How long the jump search may go on: in a test of the hand-over, and where portals may be better.
- */
+/* How long the jump search may go on: in a test of the hand-over, and where portals may win. */
 enum { FEW_STEPS = 5, MOST_WALKING_STEPS = 1024 };
 
-/* The probe takes one step for this many of the search's, and saves up for a few before it begins.
- */
+/* The probe takes one step for this many of the search's, and saves up a few to begin with. */
 enum { SEARCH_STEPS_PER_PROBE_STEP = 24, FIRST_PROBE = 5 * SEARCH_STEPS_PER_PROBE_STEP };
 
 enum { MOST_SAMPLES = 8 };

@@ -101,7 +101,10 @@ bool tp_flooding_advance(tp_flooding *flooding) {
     tp_chunk_marks *chunk = tp_chunk_marks_at(model, corner);
     uint32_t ticks = tp_model_slot_at(model, corner)->window ? 0 : WINDOW_TICKS;
     const tp_window *window = tp_model_window(model, corner);
-    uint64_t *marks = chunk->sets[TP_MARK_SEEN];
+    uint64_t *marks = tp_marks(model, TP_MARK_SEEN, corner);
+    if (!marks) {
+        return false;
+    }
     uint64_t due = chunk->due_rows;
     chunk->due_rows = 0;
     ticks += fill_chunk(flooding, marks, &window->open[1], due) * ROW_TICKS;

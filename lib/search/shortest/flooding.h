@@ -16,7 +16,7 @@ typedef struct tp_flooding {
  * the work limit or memory runs out. */
 bool tp_flooding_begin(tp_flooding *flooding, tp_search *search, tp_points seeds, tp_end near_end);
 
-/* Floods the next chunk, of which there must be one waiting. */
+/* Floods the next chunk, of which there must be one waiting. False without steps or memory. */
 bool tp_flooding_advance(tp_flooding *flooding);
 
 /* Empties TP_MARK_SEEN. With `seal`, it first adds those positions to TP_MARK_SEALED. */

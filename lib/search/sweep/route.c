@@ -16,8 +16,9 @@ static holders holders_of(const tp_sweep *sweep, tp_point at) {
     for (int32_t up = 0; up < rows; up++) {
         for (int32_t left = 0; left < columns; left++) {
             const tp_block *block = home[-up * sweep->across - left];
-            found.blocks[found.count] = block;
-            found.count += block && block->has_g;
+            if (block && block->has_g) {
+                found.blocks[found.count++] = block;
+            }
         }
     }
     return found;

@@ -1,6 +1,5 @@
 /* The sweep search: exact costs from a set of seeds, a block of positions at a time. It needs no
- * index, so it serves any costs and any unit. docs/shortest.md explains it, and defines its terms.
- */
+ * index, so it serves any costs and any unit. docs/shortest.md explains it and its terms. */
 #ifndef TP_SEARCH_SWEEP_SWEEP_H
 #define TP_SEARCH_SWEEP_SWEEP_H
 
@@ -66,8 +65,7 @@ void tp_sweep_seed(tp_sweep *sweep, tp_point at, int32_t g);
 tp_block *tp_sweep_peek(tp_sweep *sweep);
 
 /* Visits the block that tp_sweep_peek() gave. Returns a bit for each side whose neighbour it
- * queued.
- */
+ * queued. */
 uint32_t tp_sweep_visit(tp_sweep *sweep, tp_block *block);
 
 /* ---- Blocks ---- */

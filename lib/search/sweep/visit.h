@@ -86,8 +86,7 @@ TP_VECTOR_INLINE bool tp_merge_seams(tp_visit *visit, const tp_block *block, int
     return true;
 }
 
-/* Passes over the two frames in turn until they agree and no move gains. Returns how many it made.
- */
+/* Passes over the two frames in turn until they agree and no move gains. Returns the count. */
 TP_VECTOR_INLINE uint32_t tp_settle(tp_visit *visit, const tp_block *block, tp_pass_rules rules) {
     tp_frame *frames = visit->frames;
     uint32_t passes = 0;
