@@ -77,8 +77,9 @@ static tp_profile draw_profile(workload *work, const char *name) {
 void furnish_map(workload *work) {
     static const char *const names[] = {"tank", "Foot", "mole-2"};
     tp_profile profiles[sizeof names / sizeof *names];
-    uint32_t count = (uint32_t)draw(work, 1, sizeof names / sizeof *names);
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t most = sizeof names / sizeof *names;
+    uint32_t count = (uint32_t)draw(work, 1, (int32_t)most);
+    for (uint32_t i = 0; i < count && i < most; i++) {
         profiles[i] = draw_profile(work, names[i]);
     }
     tp_map *before = work->map;

@@ -40,7 +40,8 @@ static inline void check_answer(const api_call *call) {
     wire_arena_init(&arena, NULL);
     wire_request reply = {.body = {call->reply.data, call->reply.length}, .arena = &arena};
     wire_error fault;
-    const cJSON *error = cJSON_GetObjectItem(wire_parse_body(&reply, &fault), "error");
+    const cJSON *error =
+        cJSON_GetObjectItem(wire_parse_body(&reply, WIRE_LIMIT_JSON_VALUES, &fault), "error");
     const char *message = cJSON_GetStringValue(cJSON_GetObjectItem(error, "message"));
     REQUIRE(message && *message);
     wire_arena_free(&arena);

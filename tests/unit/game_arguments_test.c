@@ -217,7 +217,8 @@ static void orders(void **state) {
     any_query query = {ANY_PATH, .path = tp_path_defaults()};
     query.path.orders = &given;
     REFUSE(query, path.movement.allow_blocked_goal, true);
-    RANGE(query, path.algorithm, TP_ALGORITHM_SHORTEST, TP_ALGORITHM_SHORTEST);
+    ACCEPT(query, path.algorithm, TP_ALGORITHM_SHORTEST);
+    REFUSE(query, path.algorithm, TP_ALGORITHM_ASTAR);
 }
 
 static void listings_and_source_costs(void **state) {
@@ -227,7 +228,8 @@ static void listings_and_source_costs(void **state) {
     REFUSE(listing, only_count, TP_LIMIT_ONLY + 1);
     REFUSE(listing, only, NULL);
     REFUSE(listing, only, (&(tp_point){0, FAR + 1}));
-    RANGE(listing, encoding, TP_ENCODING_TILES, TP_ENCODING_RUNS);
+    ACCEPT(listing, encoding, TP_ENCODING_RUNS);
+    REFUSE(listing, encoding, TP_ENCODING_RUNS + 1);
     REFUSE_RESERVED(listing);
 
     listing.encoding = TP_ENCODING_RUNS;
