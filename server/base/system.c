@@ -56,6 +56,8 @@ void system_favour_thread(void) {
 
 void system_prepare_process(void) {
     (void)signal(SIGPIPE, SIG_IGN);
+    /* A limit on file size should fail a write, not end the process. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;

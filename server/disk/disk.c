@@ -2,7 +2,6 @@
  * has it acknowledged. */
 #include "server/disk/disk.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -172,8 +171,6 @@ static void destroy(disk *self) {
 
 disk *disk_open(const char *path, store *maps, const tp_allocator *allocator,
                 void (*resume)(store_turn *turn)) {
-    /* A limit on file size should fail a write, not end the process. */
-    (void)signal(SIGXFSZ, SIG_IGN);
     disk *self = calloc(1, sizeof *self);
     if (!self || uv_mutex_init(&self->lock) != 0 || uv_cond_init(&self->changed) != 0) {
         free(self);

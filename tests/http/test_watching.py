@@ -1,9 +1,10 @@
 """/metrics and the access log."""
 import json
 import os
+from contextlib import closing
 from datetime import datetime, timezone
 
-from harness import OwnServerTest, request_bytes, run
+from harness import Client, OwnServerTest, Server, eventually, request_bytes, run
 
 MAP = "/v1/maps/secret-name"
 FLOOD = {"from": [0, 0], "max_steps": 7}
@@ -87,6 +88,19 @@ class AccessLog(OwnServerTest):
             wire.send(request * 100)
             self.assertEqual({wire.reply().status for _ in range(100)}, {404})
         self.assertGreater(self.client.metrics()["tilepath_access_log_dropped_lines_total"], 0)
+
+    def test_a_limit_on_file_size_costs_lines_but_not_the_service(self):
+        server = Server("--access-log", str(self.folder / "log"),
+                        prefix=("sh", "-c", 'ulimit -f 1; exec "$@"', "sh"))
+        try:
+            with closing(Client(server.port)) as client:
+                for _ in range(50):
+                    client.ok("GET", "/healthz")
+                eventually(lambda: os.fstat(server.errors.fileno()).st_size)
+                client.ok("GET", "/healthz")
+        finally:
+            server.stop()
+        self.assertIn("the access log is losing lines", server.stderr)
 
     def test_a_log_that_cannot_be_opened_is_named(self):
         result = run("serve", "--port", "0", "--access-log", str(self.folder / "no" / "log"))
