@@ -20,6 +20,7 @@ static const struct {
     [WIRE_VERSION_AHEAD] = {409, "version_ahead"},
     [WIRE_VERSION_GONE] = {410, "version_gone"},
     [WIRE_MAP_EXISTS] = {412, "map_exists"},
+    [WIRE_PRECONDITION_FAILED] = {412, "precondition_failed"},
     [WIRE_TOO_LARGE] = {413, "too_large"},
     [WIRE_TOO_LARGE_TARGET] = {414, "too_large"},
     [WIRE_TOO_LARGE_HEADERS] = {431, "too_large"},

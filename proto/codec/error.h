@@ -19,6 +19,7 @@ typedef enum wire_code {
     WIRE_VERSION_AHEAD,
     WIRE_VERSION_GONE,
     WIRE_MAP_EXISTS,
+    WIRE_PRECONDITION_FAILED,
     WIRE_TOO_LARGE,         /* 413 */
     WIRE_TOO_LARGE_TARGET,  /* `too_large` with 414 */
     WIRE_TOO_LARGE_HEADERS, /* `too_large` with 431 */

@@ -28,12 +28,15 @@ typedef struct api_service {
 
 typedef enum api_method { API_GET, API_POST, API_PUT, API_DELETE, API_OTHER_METHOD } api_method;
 
+enum { API_TAG_LENGTH = 18 }; /* of a hash in quotes */
+
 /* Its bytes must last until the call is answered. */
 typedef struct api_request {
     api_method method;
     wire_text target; /* the path and the query string, as sent */
     wire_text body;
-    bool only_create; /* If-None-Match: * */
+    wire_text if_match; /* NULL `data` if it was not sent */
+    bool only_absent;   /* If-None-Match: * */
 } api_request;
 
 typedef struct api_call api_call;

@@ -68,6 +68,9 @@ static api_outcome commit_edits(api_call *call, api_thread *thread, tp_map *edit
 
 static api_outcome apply_edits(api_call *call, api_thread *thread) {
     const wire_edits *edits = &call->decoded.edits;
+    if (!check_preconditions(call)) {
+        return refuse_write(call, thread);
+    }
     const map_version *current = store_current(&call->turn);
     if (!current) {
         fail_no_such_map(&call->error, call->name);

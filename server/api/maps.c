@@ -61,9 +61,7 @@ static api_outcome copy_map(api_call *call, api_thread *thread) {
 
 static api_outcome make_map(api_call *call, api_thread *thread) {
     const wire_put *put = &call->decoded.put;
-    if (call->request.only_create && store_current(&call->turn)) {
-        wire_fail(&call->error, WIRE_MAP_EXISTS,
-                  "map \"%s\" already exists; leave out If-None-Match to replace it", call->name);
+    if (!check_preconditions(call)) {
         return refuse_write(call, thread);
     }
     if (put->copy_of) {
@@ -92,6 +90,9 @@ api_outcome put_map(api_call *call, api_thread *thread) {
 }
 
 static api_outcome remove_map(api_call *call, api_thread *thread) {
+    if (!check_preconditions(call)) {
+        return refuse_write(call, thread);
+    }
     if (!store_current(&call->turn)) {
         wire_fail(&call->error, WIRE_NO_SUCH_MAP, "there is no map named \"%s\"", call->name);
         return refuse_write(call, thread);

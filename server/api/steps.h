@@ -52,6 +52,9 @@ bool fail_no_such_map(wire_error *error, const char *name);
 /* Goes on to `step` once it is this call's turn to write the map that it names. */
 api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step);
 
+/* For a write whose turn has come. False with the call's `error` set. */
+bool check_preconditions(api_call *call);
+
 /* A write whose turn has come ends in one of these two. The first answers with the reply that it
  * has written if `change` is made, else with an error; the second, with the call's `error`. */
 api_outcome end_write(api_call *call, api_thread *thread, const store_change *change, int status);

@@ -6,6 +6,7 @@
 
 enum {
     CRLF_BYTES = 2,
+    TLS_HANDSHAKE = 0x16, /* the first byte that a TLS client sends */
     CHUNK_LINE_BYTES = 1024,
     /* A body that outgrows this gets all its room at once, so that it is never copied again. */
     GROWING_BODY_BYTES = 256 * 1024
@@ -16,7 +17,9 @@ static const char *const header_names[HTTP_HEADER_OTHER] = {
     [HTTP_HEADER_AUTHORIZATION] = "Authorization",
     [HTTP_HEADER_ORIGIN] = "Origin",
     [HTTP_HEADER_EXPECT] = "Expect",
+    [HTTP_HEADER_IF_MATCH] = "If-Match",
     [HTTP_HEADER_IF_NONE_MATCH] = "If-None-Match",
+    [HTTP_HEADER_CONTENT_RANGE] = "Content-Range",
     [HTTP_HEADER_TRANSFER_ENCODING] = "Transfer-Encoding",
 };
 
@@ -121,6 +124,15 @@ static bool check_framing(http_parser *parser) {
            fail_syntax(parser, "HTTP/1.0 has no Transfer-Encoding; send Content-Length");
 }
 
+static bool check_headers(http_parser *parser) {
+    const struct http_progress *progress = &parser->progress;
+    if (!progress->manner.old_version && !progress->values[HTTP_HEADER_HOST].sent) {
+        return fail_syntax(parser, "HTTP/1.1 needs a Host header");
+    }
+    return parser->llhttp.method != HTTP_PUT || !progress->values[HTTP_HEADER_CONTENT_RANGE].sent ||
+           fail_syntax(parser, "a PUT takes a whole map; leave out Content-Range, or POST edits");
+}
+
 static int on_head_end(llhttp_t *llhttp) {
     http_parser *parser = llhttp->data;
     struct http_progress *progress = &parser->progress;
@@ -132,7 +144,7 @@ static int on_head_end(llhttp_t *llhttp) {
     progress->owes_continue =
         !progress->manner.old_version &&
         is_word(http_parser_header(parser, HTTP_HEADER_EXPECT), "100-continue");
-    return verdict(parser, check_framing(parser) && expect_data(parser));
+    return verdict(parser, check_headers(parser) && check_framing(parser) && expect_data(parser));
 }
 
 static int on_chunk_start(llhttp_t *llhttp) {
@@ -192,7 +204,9 @@ static bool execute(http_parser *parser, wire_text *input, size_t length) {
     if (status == HPE_INVALID_URL) {
         remedy = "; percent-encode spaces and all that is not ASCII";
     } else if (status == HPE_INVALID_METHOD) {
-        remedy = "; this port takes plain HTTP, not TLS";
+        remedy = parser->progress.first_byte == TLS_HANDSHAKE
+                     ? "; this port takes plain HTTP, not TLS"
+                     : "; the methods are GET, HEAD, POST, PUT and DELETE";
     }
     return wire_fail(&parser->error, WIRE_BAD_REQUEST, "this is not valid HTTP/1.1: %s%s",
                      llhttp_get_error_reason(&parser->llhttp), remedy);
@@ -275,6 +289,9 @@ http_event http_parser_feed(http_parser *parser, wire_text *input) {
     struct http_progress *progress = &parser->progress;
     if (progress->part == HTTP_PART_REQUEST_LINE && progress->part_bytes == 0) {
         http_skip_blank_lines(input);
+        if (input->length > 0) {
+            progress->first_byte = input->data[0];
+        }
     }
     while (input->length > 0) {
         if (!(progress->data_bytes > 0 ? feed_data(parser, input) : feed_line(parser, input))) {
@@ -372,6 +389,7 @@ api_request http_parser_request(const http_parser *parser) {
         .method = method_of(parser),
         .target = without_origin((wire_text){parser->head.data, parser->progress.target_length}),
         .body = {parser->body.data, parser->body.length},
-        .only_create = is_word(http_parser_header(parser, HTTP_HEADER_IF_NONE_MATCH), "*"),
+        .if_match = http_parser_header(parser, HTTP_HEADER_IF_MATCH),
+        .only_absent = is_word(http_parser_header(parser, HTTP_HEADER_IF_NONE_MATCH), "*"),
     };
 }

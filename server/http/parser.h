@@ -12,7 +12,9 @@ typedef enum http_header {
     HTTP_HEADER_AUTHORIZATION,
     HTTP_HEADER_ORIGIN,
     HTTP_HEADER_EXPECT,
+    HTTP_HEADER_IF_MATCH,
     HTTP_HEADER_IF_NONE_MATCH,
+    HTTP_HEADER_CONTENT_RANGE,
     HTTP_HEADER_TRANSFER_ENCODING,
     HTTP_HEADER_OTHER
 } http_header;
@@ -30,7 +32,8 @@ typedef struct http_manner {
     bool keep_alive;
     bool old_version; /* HTTP/1.0 */
     bool head_only;
-    bool preflight;        /* the server sets these two */
+    bool preflight;        /* the server sets these three */
+    wire_text date;        /* empty for none */
     wire_text shared_with; /* the origin whose pages may read it, if any */
 } http_manner;
 
@@ -48,7 +51,7 @@ typedef struct http_parser {
 
         /* The rest is the parser's. */
         bool refused, owes_continue;
-        char last_byte;
+        char first_byte, last_byte;
         size_t line_bytes, part_bytes;
         uint64_t data_bytes; /* still to come of the body, or of this chunk */
         size_t target_length;

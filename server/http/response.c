@@ -48,7 +48,8 @@ static void write_sharing(wire_buffer *out, http_manner manner) {
     if (manner.preflight) {
         WIRE_WRITE(out,
                    "\r\nAccess-Control-Allow-Methods: GET, HEAD, POST, PUT, DELETE"
-                   "\r\nAccess-Control-Allow-Headers: Authorization, Content-Type, If-None-Match, *"
+                   "\r\nAccess-Control-Allow-Headers: Authorization, Content-Type, If-None-Match, "
+                   "If-Match, *"
                    "\r\nAccess-Control-Allow-Private-Network: true"
                    "\r\nAccess-Control-Max-Age: 7200");
     } else {
@@ -58,6 +59,10 @@ static void write_sharing(wire_buffer *out, http_manner manner) {
 
 void http_write_head(wire_buffer *out, const api_call *call, http_manner manner) {
     write_status_line(out, call->status);
+    if (manner.date.length > 0) {
+        WIRE_WRITE(out, "\r\nDate: ");
+        wire_write(out, manner.date.data, manner.date.length);
+    }
     WIRE_WRITE(out, "\r\nCache-Control: no-store");
     if (call->content_type) {
         WIRE_WRITE(out,

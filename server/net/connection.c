@@ -102,6 +102,7 @@ static void write_reply(connection *self, bool more_input) {
     wire_buffer *output = &self->home->output;
     http_manner manner = done->parser.progress.manner;
     manner.shared_with = access_shared_with(self->home->settings.access, &done->parser);
+    manner.date = http_date_now(&self->home->date);
     if (self->home->stopping && !more_input) {
         manner.keep_alive = false;
         self->linger = true;

@@ -6,6 +6,7 @@
 #include "server/api/metrics.h"
 #include "server/base/line_log.h"
 #include "server/http/access.h"
+#include "server/http/date.h"
 #include "server/net/mailbox.h"
 
 enum {
@@ -30,6 +31,7 @@ typedef struct loop {
     mailbox mail;
     uv_timer_t sweeper;
     uint64_t clock; /* uv_hrtime() at the start of this turn, or at its last reply */
+    http_date date;
 
     struct connection *connections;
     task *spare_jobs;

@@ -148,7 +148,7 @@ static void print_difference(const player *self, const cJSON *object) {
 }
 
 static bool play_call(player *self, const cJSON *object) {
-    if (!scene_decode_call(&self->file, object, &self->call)) {
+    if (!scene_decode_call(&self->file, object, self->is_foreign, &self->call)) {
         size_t used = strlen(self->file.fault);
         (void)snprintf(self->file.fault + used, sizeof self->file.fault - used,
                        " (call %" PRIu64 ")", self->calls_played);

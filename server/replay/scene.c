@@ -206,7 +206,13 @@ static bool write_head(scene_file *file, const cJSON *headers, scene_call *call)
     return true;
 }
 
-bool scene_decode_call(scene_file *file, const cJSON *object, scene_call *call) {
+/* A recording holds only preconditions. Those of a call that went ahead either held or, like
+ * If-None-Match on a DELETE in release 1.0.0, were ignored. */
+static const cJSON *headers_of(const cJSON *object, bool is_foreign, int64_t status) {
+    return is_foreign && status < 300 ? NULL : field(object, "headers");
+}
+
+bool scene_decode_call(scene_file *file, const cJSON *object, bool is_foreign, scene_call *call) {
     call->method = cJSON_GetStringValue(field(object, "method"));
     call->url = cJSON_GetStringValue(field(object, "url"));
     call->expect = field(object, "expect");
@@ -226,6 +232,6 @@ bool scene_decode_call(scene_file *file, const cJSON *object, scene_call *call) 
     return read_number(file, object, "status", 100, 599, &call->status) &&
            read_number(file, object, "as_version", 1, LARGEST_INTEGER, &call->as_version) &&
            write_body(file, object, &call->body) &&
-           write_head(file, field(object, "headers"), call) &&
+           write_head(file, headers_of(object, is_foreign, call->status), call) &&
            (!(call->head.failed || call->body.failed) || fail(file, "out of memory"));
 }

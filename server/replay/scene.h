@@ -49,6 +49,6 @@ typedef struct scene_call {
 
 /* These are false with the file's `fault` set. */
 bool scene_decode(scene_file *file, scene *start);
-bool scene_decode_call(scene_file *file, const cJSON *object, scene_call *call);
+bool scene_decode_call(scene_file *file, const cJSON *object, bool is_foreign, scene_call *call);
 
 #endif

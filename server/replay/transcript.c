@@ -70,15 +70,32 @@ void transcribe_start(wire_buffer *out, wire_limits limits, uint32_t past_versio
     WIRE_WRITE(out, "},\"calls\":[]}\n");
 }
 
+static void write_preconditions(wire_buffer *out, const api_request *request) {
+    wire_text tag = request->if_match;
+    if (!tag.data && !request->only_absent) {
+        return;
+    }
+    WIRE_WRITE(out, ",\"headers\":{");
+    if (tag.data) {
+        WIRE_WRITE(out, "\"If-Match\":");
+        /* A longer value matches no map, just as an empty one does not. */
+        wire_write_string(out, tag.data, tag.length <= API_TAG_LENGTH ? tag.length : 0);
+        wire_write(out, ",", request->only_absent);
+    }
+    if (request->only_absent) {
+        WIRE_WRITE(out, "\"If-None-Match\":\"*\"");
+    }
+    WIRE_WRITE(out, "}");
+}
+
 void transcribe_call(wire_buffer *out, const api_call *call, wire_text body, bool with_reply) {
     WIRE_WRITE(out, "{\"method\":\"");
     wire_write_raw(out, method_names[call->request.method]);
     WIRE_WRITE(out, "\",\"url\":");
     write_url(out, call->request.target);
     /* A call that is refused for another cause is placed by that cause alone. */
-    bool header_counts = call->status < 300 || call->status == wire_code_status(WIRE_MAP_EXISTS);
-    if (call->request.only_create && header_counts) {
-        WIRE_WRITE(out, ",\"headers\":{\"If-None-Match\":\"*\"}");
+    if (call->status < 300 || call->status == wire_code_status(WIRE_PRECONDITION_FAILED)) {
+        write_preconditions(out, &call->request);
     }
     if (body.length > 0) {
         write_body(out, body);

@@ -3,6 +3,7 @@ import socket
 import struct
 import threading
 import time
+from email.utils import formatdate
 
 from harness import ServerTest, encode, request_bytes
 
@@ -16,6 +17,10 @@ def chunks(body, size, extension=b""):
     return b"".join(b"%x%s\r\n%s\r\n" % (len(part), extension, part) for part in parts) + b"0\r\n"
 
 
+def undated(reply):
+    return {name: value for name, value in reply.headers.items() if name != "date"}
+
+
 class Speaking(ServerTest):
     def setUp(self):
         super().setUp()
@@ -26,9 +31,23 @@ class Speaking(ServerTest):
     def test_headers_of_a_reply(self):
         reply = self.client.call("GET", self.path + "?from=0,0&to=3,0&_=17")
         self.assertEqual((reply.status, reply.body), (200, self.answer))
-        self.assertEqual(reply.headers, {"cache-control": "no-store",
-                                         "content-type": "application/json",
-                                         "content-length": str(len(self.answer))})
+        self.assertEqual(undated(reply), {"cache-control": "no-store",
+                                          "content-type": "application/json",
+                                          "content-length": str(len(self.answer))})
+
+    def test_every_reply_has_the_date(self):
+        for request in (HEALTH, request_bytes("GET", "/nowhere"), b"no http\r\n"):
+            before = time.time()
+            date = self.wire().send(request).reply().headers["date"]
+            seconds = range(int(before) - 1, int(time.time()) + 1)
+            self.assertIn(date, [formatdate(second, usegmt=True) for second in seconds])
+
+    def test_a_fragment_does_not_replace_a_map(self):
+        before = self.client.ok("GET", self.map)
+        fragment = request_bytes("PUT", self.map, {"rows": ["."]},
+                                 "Content-Range: bytes 0-13/99\r\n")
+        self.assert_refused(self.wire().send(fragment).reply(), 400, "bad_request")
+        self.assertEqual(self.client.ok("GET", self.map), before)
 
     def test_content_type_is_ignored(self):
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -39,12 +58,12 @@ class Speaking(ServerTest):
         for url in (self.map, self.map + "/tiles", "/nowhere"):
             whole = self.client.call("GET", url)
             head = wire.send(request_bytes("HEAD", url)).reply(head_only=True)
-            self.assertEqual((head.status, head.headers), (whole.status, whole.headers))
+            self.assertEqual((head.status, undated(head)), (whole.status, undated(whole)))
         self.assertEqual(wire.send(HEALTH).reply().status, 200)
 
     def test_no_content_has_no_length(self):
         reply = self.client.call("DELETE", self.map)
-        self.assertEqual((reply.status, reply.headers), (204, {"cache-control": "no-store"}))
+        self.assertEqual((reply.status, undated(reply)), (204, {"cache-control": "no-store"}))
 
     def test_requests_split_at_every_byte(self):
         data = (request_bytes("POST", self.path, QUERY, "If-None-Match: *\r\n")
@@ -197,6 +216,8 @@ MALFORMED = {
     "space before a colon": POST + b"Content-Length : 2\r\n\r\n{}",
     "NUL in a header": POST + b"A: \0\r\n\r\n",
     "CR in a header": POST + b"A: b\rc\r\n\r\n",
+    "no host": b"GET /healthz HTTP/1.1\r\n\r\n",
+    "an unknown method": b"BREW /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n",
     "two hosts": POST + b"Host: other\r\n\r\n",
     "LF after the request line": b"GET /healthz HTTP/1.1\nHost: localhost\r\n\r\n",
     "LF after a header": POST + b"A: b\n\r\n",
@@ -228,6 +249,11 @@ class Malformed(ServerTest):
             with self.subTest(name):
                 self.assert_refused(wire.reply(), 400, "bad_request")
 
+    def test_only_tls_is_told_about_tls(self):
+        for name, remedy in (("TLS", "not TLS"), ("an unknown method", "PUT and DELETE")):
+            message = self.wire().send(MALFORMED[name]).reply().json["error"]["message"]
+            self.assertTrue(message.endswith(remedy), message)
+
     def test_a_body_cut_short_changes_nothing(self):
         wire = self.wire().send(request_bytes("PUT", "/v1/maps/a", '{"width":1,"height":1} ')[:-1])
         wire.socket.shutdown(socket.SHUT_WR)
@@ -235,7 +261,7 @@ class Malformed(ServerTest):
         self.assertEqual(self.client.call("GET", "/v1/maps/a").status, 404)
 
     def test_connect_opens_no_tunnel(self):
-        wire = self.wire().send(b"CONNECT test:80 HTTP/1.1\r\n\r\n" + HEALTH)
+        wire = self.wire().send(b"CONNECT test:80 HTTP/1.1\r\nHost: localhost\r\n\r\n" + HEALTH)
         self.assert_refused(wire.reply(), 404, "no_such_route")
         self.assertEqual(wire.rest(), b"")
 

@@ -27,7 +27,8 @@ class Bytes(ServerTest):
 
     def test_headers(self):
         def ask(size):
-            headers = (b"A: b\r\n" * 1000 + b"C: ").ljust(size - 2, b"x") + b"\r\n"
+            headers = b"Host: localhost\r\n" + b"A: b\r\n" * 1000 + b"C: "
+            headers = headers.ljust(size - 2, b"x") + b"\r\n"
             return self.wire().send(b"GET /healthz HTTP/1.1\r\n" + headers + b"\r\n").reply()
 
         self.assertEqual(ask(HEAD).status, 200)

@@ -61,6 +61,12 @@ class OldRecordings(unittest.TestCase):
         self.assertEqual((played.stdout, played.returncode),
                          (f"{len(self.calls)} passed, 0 failed\n", 0))
 
+    def test_a_precondition_that_1_0_0_ignored_stays_ignored(self):
+        delete = {"method": "DELETE", "url": MAKE["url"], "headers": {"If-None-Match": "*"},
+                  "status": 204}
+        self.assert_agrees([MAKE, delete], self.start["recorded"])
+        self.assert_differs([MAKE, delete], "status", self.same)
+
     def test_its_budgets_keep_their_limit(self):
         flood, = (call for call in self.calls if call["url"].endswith("/flood"))
         self.assertEqual(flood["expect"]["error"]["limit"], 4096)

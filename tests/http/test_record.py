@@ -35,6 +35,8 @@ def any_request(random):
         ("PUT", url, {"copy_of": random.choice(NAMES), "profiles": any_profiles(random)}),
         ("POST", url + "/edits", {"edits": [any_game_edit(random)]}),
         ("DELETE", url),
+        ("DELETE", url, None, "If-None-Match: *\r\n"),
+        ("POST", url + "/carve", {"tiles": [[5, 5]]}, "If-Match: *\r\n"),
         ("GET", url),
         ("GET", "/v1/maps"),
         ("GET", f"{url}/changes?since={past}"),
@@ -115,6 +117,15 @@ class Record(unittest.TestCase):
                 self.assertEqual([call["status"] for call in self.calls()], [201, 200, status])
                 self.assert_replays(3)
 
+    def test_preconditions(self):
+        with self.serving() as (_, client):
+            tag = '"%s"' % client.ok("PUT", CAVE, {"rows": ["."]})["hash"]
+            for value in ("", "\xff" * 9000, "\xff\t\\", "*" + " " * 30 + "x", tag):
+                client.call("DELETE", CAVE, None, {"If-Match": value, "If-None-Match": "*"})
+            client.call("DELETE", CAVE, None, {"If-Match": tag})
+        self.assertEqual([call["status"] for call in self.calls()], [201] + [412] * 5 + [204])
+        self.assert_replays(7)
+
     def test_any_bytes(self):
         bodies = [b"\xff\xfe{}", b'{"rows": ["."]}\0', '\ufeff{"rows": ["\\\\"]}\r\n'.encode()]
         with self.serving() as (_, client):
@@ -181,7 +192,7 @@ class Record(unittest.TestCase):
 
     def test_a_full_disk_ends_the_recording_but_not_the_service(self):
         server = Server("--record", str(self.file),
-                        prefix=("sh", "-c", 'trap "" XFSZ; ulimit -f 4; exec "$@"', "sh"))
+                        prefix=("sh", "-c", 'ulimit -f 4; exec "$@"', "sh"))
         with self.assertRaisesRegex(AssertionError, r"exited with 1:\n.*recording .* ends here"):
             try:
                 with closing(Client(server.port)) as client:

@@ -42,6 +42,31 @@ class Versions(MapTest):
                             "map_exists")
         self.assertEqual(self.client.call("GET", url).body, made.body)
 
+    def test_preconditions_guard_every_write(self):
+        tile = {"tiles": [[0, 0]]}
+        writes = [("PUT", "", {"rows": ["#"]}), ("PUT", "", {"copy_of": "guarded"}),
+                  ("POST", "/fill", tile), ("POST", "/carve", tile),
+                  ("POST", "/paint", {**tile, "cost": 2}),
+                  ("POST", "/edits", {"edits": [{"op": "fill", **tile}]}), ("DELETE", "", None)]
+        for method, route, body in writes:
+            with self.subTest(method=method, route=route):
+                def write(url, headers):
+                    return self.client.call(method, url + route, body, headers)
+
+                url = self.make_map(SMALL, "guarded")
+                facts = self.client.ok("GET", url)
+                tag = '"%s"' % facts["hash"]
+                for wrong in (f'"{ZERO_HASH}"', facts["hash"], "W/" + tag, ""):
+                    self.assert_refused(write(url, {"If-Match": wrong}), 412, "precondition_failed")
+                self.assert_refused(write("/v1/maps/absent", {"If-Match": "*"}), 412,
+                                    "precondition_failed")
+                self.assert_refused(write(url, {"If-None-Match": "*"}), 412, "map_exists")
+                self.assertEqual(self.client.ok("GET", url), facts)
+                for right in (tag, "*"):
+                    self.client.call("PUT", url, SMALL)
+                    self.assertIn(write(url, {"If-Match": right}).status, (200, 204))
+                self.client.call("DELETE", url)
+
     def test_history_keeps_just_so_many(self):
         url = self.make_map(SMALL)
         hashes = {1: self.client.ok("GET", url)["hash"]}

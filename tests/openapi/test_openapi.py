@@ -116,6 +116,7 @@ class Described(ServerTest):
             self.call("GET", CAVE + "/changes?since=6&if_hash=0000000000000000"),
             self.call("POST", CAVE + "/fill", {"tiles": [], "if_version": 1}),
             self.call("PUT", CAVE, {"width": 1, "height": 1}, {"If-None-Match": "*"}),
+            self.call("DELETE", CAVE, None, {"If-Match": '"0000000000000000"'}),
             self.call("PUT", CAVE + "?format=movingai", "no map"),
             self.call("DELETE", "/v1/maps/absent"),
             self.call("GET", "/nothing"),

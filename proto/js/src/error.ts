@@ -13,6 +13,7 @@ export type ErrorCode =
   | "version_ahead"
   | "version_gone"
   | "map_exists"
+  | "precondition_failed"
   | "too_large"
   | "invalid_field"
   | "over_limit"
