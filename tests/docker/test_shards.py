@@ -128,14 +128,19 @@ class Shards(unittest.TestCase):
         reply = self.client.call("GET", "/v1/maps/a?_=" + "x" * 16300, None, {"X": "x" * 16250})
         self.assertEqual(reply.status, 200)
 
+    def test_health_needs_only_one_server(self):
+        for name in "shard1", "shard2":
+            self.shards[name].stop()
+        for _ in range(5):
+            reply = self.client.call("GET", "/healthz")
+            self.assertEqual((reply.status, reply.headers["tilepath-shard"]), (200, "shard3"))
+
     def test_a_stopped_server_takes_only_its_own_maps_away_and_brings_them_back(self):
         homes = self.make_maps()
         hashes = self.hashes()
         stopped = self.shards["shard1"]
         stopped.stop()
-        for _ in range(PATIENCE):  # until the proxy has noticed
-            if self.client.call("GET", "/healthz").status == 200:
-                break
+        self.client.ok("GET", "/healthz")
         self.assertEqual(self.client.call("GET", "/v1").headers["tilepath-shard"], "shard2")
         lost = [name for name in NAMES if homes[name] == "shard1"]
         for name in set(NAMES) - set(lost):
