@@ -88,6 +88,12 @@ void database_close(database *db) {
     db->connection = NULL;
 }
 
+void database_empty_log(database *db) {
+    sqlite3_busy_timeout(db->connection, 0);
+    sqlite3_wal_checkpoint_v2(db->connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(db->connection, BUSY_TIMEOUT_MS);
+}
+
 bool database_run_script(database *db, const char *sql) {
     return check(db, sqlite3_exec(db->connection, sql, NULL, NULL, NULL));
 }

@@ -59,6 +59,9 @@ bool database_fail(database *db, int error);
 bool database_open(database *db, const char *path, bool create);
 void database_close(database *db);
 
+/* As far as it can at once: it does not wait for a reader, such as a backup. */
+void database_empty_log(database *db);
+
 bool database_run_script(database *db, const char *sql);
 
 /* Inside the caller's transaction. */

@@ -74,7 +74,7 @@ static bool is_in_place(database *db) {
 /* Emptying the log frees space, and wipes a commit that was written but could not be synced. */
 static void abandon(database *db) {
     sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
-    sqlite3_wal_checkpoint_v2(db->connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    database_empty_log(db);
 }
 
 /* Says so only when the disk begins or ceases to fail, so that a full one is not filled further. */

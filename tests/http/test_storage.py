@@ -212,6 +212,23 @@ class FailingDisks(DurableTest):
         self.assertEqual([row[:100] for row in stored[:8]], rows)
         self.assertEqual(self.client.ok("GET", MAP)["version"], 1 + "".join(rows).count("#"))
 
+    @unittest.skipUnless(sys.platform == "linux", "needs prlimit")
+    def test_refusals_do_not_wait_for_a_backup(self):
+        with closing(sqlite3.connect(self.database, isolation_level=None)) as backup:
+            backup.execute("BEGIN")
+            backup.execute("SELECT count(*) FROM maps").fetchone()
+            self.limit_files(0)
+            # Were each to wait for the reader, the last reply would outlast the client's patience.
+            fills = request_bytes("POST", MAP + "/fill", {"tiles": [[0, 0]]}) * PATIENCE
+            with closing(Wire(self.server.port).send(fills)) as wire:
+                replies = ThreadPoolExecutor(1).submit(
+                    lambda: [wire.reply() for _ in range(PATIENCE)])
+                for reply in replies.result(PATIENCE):
+                    self.assert_not_stored(reply)
+        self.limit_files(None)
+        self.assertEqual(self.client.ok("POST", MAP + "/fill", {"tiles": [[1, 1]]})["version"], 2)
+        self.assert_survives_crash()
+
     def test_no_answer_tells_of_a_write_that_the_disk_has_not_taken(self):
         with closing(sqlite3.connect(self.database, isolation_level=None)) as blocker:
             blocker.execute("BEGIN IMMEDIATE")
