@@ -3,6 +3,7 @@ import { Engine } from "./engine.js";
 import { TilepathError } from "./error.js";
 import { type EngineOptions, LocalMap } from "./local-map.js";
 import type { Change, Stamp } from "./maps.js";
+import { pause, waitFor, withTimeout } from "./waiting.js";
 
 export interface ReplicaOptions extends EngineOptions, CallOptions {
   /** Accepts a server of another `engine`, though `shortest` may then count steps differently. */
@@ -26,12 +27,21 @@ export interface Synced extends Stamp {
 export interface FollowOptions extends CallOptions {
   /** Milliseconds between one sync and the next: 100 by default. */
   interval?: number;
+  /**
+   * Milliseconds that a request may take before its sync fails with `no_reply`: 10,000 by default.
+   * The export of a whole map gets 30 times as long.
+   */
+  timeout?: number;
   /** Called after each sync that changed the replica. */
   onChange?: (synced: Synced) => void;
   /** Called for each sync that failed, and following goes on. Without it, following ends. */
   onError?: (error: unknown) => void;
 }
 
+/** Sends one request of a sync. `share` is how many timeouts it may take. */
+type Send = <T>(call: (options: CallOptions) => Promise<T>, share?: number) => Promise<T>;
+
+const EXPORT_SHARE = 30;
 const LOAD_TRIES = 8;
 const CHANGES_PER_PAGE = 1000;
 
@@ -39,18 +49,6 @@ function reloadReason(error: unknown): ReloadReason | undefined {
   const code = error instanceof TilepathError ? error.code : undefined;
   const isStale = code === "version_gone" || code === "version_ahead" || code === "hash_mismatch";
   return isStale ? code : undefined;
-}
-
-function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, signal?.aborted ? 0 : milliseconds);
-    signal?.addEventListener("abort", wake);
-  });
 }
 
 /** A `LocalMap` that copies a server's map and keeps up with it. Its own edits stay local. */
@@ -71,7 +69,7 @@ export class Replica extends LocalMap {
   static async open(remote: RemoteMap, options: ReplicaOptions = {}): Promise<Replica> {
     const engine = await Engine.start(options.history, options.wasm);
     const replica = new Replica(engine, remote, options.anyEngine ?? false);
-    await replica.#load({ signal: options.signal });
+    await replica.#load((call) => call({ signal: options.signal }));
     return replica;
   }
 
@@ -80,15 +78,16 @@ export class Replica extends LocalMap {
    * hash of each version. If the feed cannot lead there from here, it loads the map again.
    */
   sync(options: CallOptions = {}): Promise<Synced> {
-    const synced = this.#lastSync.then(() => this.#sync(options));
-    this.#lastSync = synced.catch(() => undefined);
-    return synced;
+    return this.#syncInTurn((call) => call(options), options.signal);
   }
 
   /** Syncs again and again. It resolves once `signal` is aborted. */
-  async follow({ interval = 100, signal, onChange, onError }: FollowOptions = {}): Promise<void> {
+  async follow(options: FollowOptions = {}): Promise<void> {
+    const { interval = 100, timeout = 10_000, signal, onChange, onError } = options;
+    const send: Send = (call, share = 1) =>
+      withTimeout(timeout * share, signal, (limited) => call({ signal: limited }));
     while (!signal?.aborted) {
-      const synced = await this.sync({ signal }).catch((error: unknown) => {
+      const synced = await this.#syncInTurn(send, signal).catch((error: unknown) => {
         if (signal?.aborted) {
           return;
         }
@@ -104,28 +103,36 @@ export class Replica extends LocalMap {
     }
   }
 
-  async #sync(options: CallOptions): Promise<Synced> {
+  #syncInTurn(send: Send, signal?: AbortSignal): Promise<Synced> {
+    const earlier = this.#lastSync;
+    const synced = waitFor(earlier, signal).then(() => this.#sync(send));
+    // One that gives up waiting must not let the next overtake the one under way.
+    this.#lastSync = synced.catch(() => earlier);
+    return synced;
+  }
+
+  async #sync(send: Send): Promise<Synced> {
     try {
-      const changes = await this.#catchUp(options);
+      const changes = await this.#catchUp(send);
       return { version: this.version, hash: this.hash, changes };
     } catch (error) {
       const reloaded = reloadReason(error);
       if (!reloaded) {
         throw error;
       }
-      await this.#load(options);
+      await this.#load(send);
       return { version: this.version, hash: this.hash, changes: [], reloaded };
     }
   }
 
   /** Every page is fetched before any is applied, so a sync that fails half way changes nothing. */
-  async #catchUp(options: CallOptions): Promise<Change[]> {
+  async #catchUp(send: Send): Promise<Change[]> {
     const changes: Change[] = [];
     let last: Stamp = { version: this.version, hash: this.hash };
     let goal: number | undefined;
     do {
       const which = { since: last.version, if_hash: last.hash, limit: CHANGES_PER_PAGE };
-      const page = await this.remote.changes(which, options);
+      const page = await send((options) => this.remote.changes(which, options));
       changes.push(...page.changes);
       last = page.changes.at(-1) ?? last;
       // Not each page's newest version, which a busy map could keep out of reach for ever.
@@ -144,8 +151,8 @@ export class Replica extends LocalMap {
     return applied;
   }
 
-  async #load(options: CallOptions): Promise<void> {
-    const { engine, limits } = await this.remote.client.about(options);
+  async #load(send: Send): Promise<void> {
+    const { engine, limits } = await send((options) => this.remote.client.about(options));
     if (engine !== this.#engine.number && !this.#anyEngine) {
       const message =
         `the server has engine ${engine} and this package has engine ${this.#engine.number}, so ` +
@@ -156,9 +163,10 @@ export class Replica extends LocalMap {
     // An export names no version, so ask for one by number. It may be gone by then.
     for (let tries = 1; ; tries++) {
       try {
-        const facts = await this.remote.facts(options);
+        const facts = await send((options) => this.remote.facts(options));
         const { version } = facts;
-        this.#engine.load(await this.remote.tiles({ version }, options), version);
+        const map = await send((options) => this.remote.tiles({ version }, options), EXPORT_SHARE);
+        this.#engine.load(map, version);
         return this.#check(facts);
       } catch (error) {
         if (!reloadReason(error) || tries === LOAD_TRIES) {

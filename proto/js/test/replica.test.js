@@ -1,5 +1,7 @@
 // How a replica keeps up.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import { Client, Replica } from "tilepath";
 import { withServer } from "./harness.js";
@@ -149,4 +151,44 @@ test("follow reports changes and errors until it is aborted", () =>
       await following;
     }
     await assert.rejects(replica.follow(), { code: "no_such_map" });
+  }));
+
+test("a connection that goes silent holds up neither a signal nor follow", () =>
+  withServer([], async ({ url, client }) => {
+    const silent = createServer(() => {}).listen(0, "127.0.0.1");
+    await once(silent, "listening");
+    let port = new URL(url).port;
+    const reroute = (target, init) => fetch(Object.assign(target, { port }), init);
+    await client.map("level").put({ width: 4, height: 4 });
+    const replica = await Replica.open(new Client(url, { fetch: reroute }).map("level"));
+    const stop = new AbortController();
+    try {
+      port = silent.address().port;
+      const stuck = replica.sync({ signal: stop.signal });
+      await once(silent, "request");
+      await assert.rejects(replica.sync({ signal: AbortSignal.timeout(1) }), {
+        name: "TimeoutError",
+      });
+      stop.abort();
+      await assert.rejects(stuck, { name: "AbortError" });
+
+      await client.map("level").fill({ tiles: [[1, 1]] });
+      const codes = new Set();
+      const caughtUp = new AbortController();
+      await replica.follow({
+        interval: 1,
+        timeout: 200,
+        signal: caughtUp.signal,
+        onChange: () => caughtUp.abort(),
+        onError: (error) => {
+          codes.add(error.code);
+          port = new URL(url).port;
+        },
+      });
+      assert.deepEqual([[...codes], replica.version], [["no_reply"], 2]);
+    } finally {
+      stop.abort();
+      silent.closeAllConnections();
+      silent.close();
+    }
   }));
