@@ -38,8 +38,10 @@ extern const size_t slow_order_count, slow_crowd_count;
 /* Before any case is run. */
 void slow_orders_prepare(void);
 
+#if TP_ENGINE > 1
 /* The movement points to `extras`, which this fills. */
 tp_movement slow_order_movement(const slow_order *self, tp_movement_extras *extras);
+#endif
 
 /* A version of `plain` with all the portals that it may have. */
 tp_map *slow_order_portals(tp_map *plain);
