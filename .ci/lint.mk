@@ -1,15 +1,15 @@
 # Formatters, linters and type checkers.
 
 CI_PACKAGES += clang-format clang-tidy flake8 mypy shellcheck
-LINT_TARGETS += lint-format lint-tidy lint-python lint-shell
+LINT_TARGETS += lint-format lint-includes lint-tidy lint-python lint-shell
 
 FILES ?= $(call files_under,$(FOLDERS),*.[ch])
 TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(FILES)))
 PYTHON_FILES := $(call files_under,$(FOLDERS),*.py)
 TYPED_FOLDERS := tests/bench tests/fuzz
-SHELL_FILES := .ci/run .ci/install-packages $(call files_under,$(FOLDERS),*.sh)
+SHELL_FILES := .ci/run .ci/check-includes .ci/install-packages $(call files_under,$(FOLDERS),*.sh)
 
-.PHONY: lint format lint-format lint-tidy lint-python lint-shell $(TIDY_RUNS)
+.PHONY: lint format lint-format lint-includes lint-tidy lint-python lint-shell $(TIDY_RUNS)
 lint: $$(LINT_TARGETS)
 
 format:
@@ -17,6 +17,9 @@ format:
 
 lint-format:
 	$(Q)clang-format --dry-run --Werror $(FILES)
+
+lint-includes:
+	$(Q)sh .ci/check-includes
 
 lint-tidy: $(TIDY_RUNS)
 $(TIDY_RUNS): tidy/%: | $$(GENERATED)

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "server/cli/commands.h"
-#include "server/replay/command.h"
 
 static const command *const commands[] = {&serve_command, &replay_command, NULL};
 

@@ -11,6 +11,7 @@ typedef struct export_request {
 
 static const wire_field list_fields[] = {
     {"after", WIRE_AT(WIRE_TEXT, wire_list, after)},
+    {"prefix", WIRE_AT(WIRE_TEXT, wire_list, prefix)},
     {"limit", WIRE_INT32_AT(wire_list, limit, 1, WIRE_LIMIT_PAGE), WIRE_DEFAULT(DEFAULT_PAGE)},
 };
 static const wire_field export_fields[] = {
@@ -20,6 +21,7 @@ static const wire_field changes_fields[] = {
     {"since", WIRE_INT64_AT(wire_changes, since, 1), WIRE_REQUIRED},
     {"if_hash", WIRE_AT(WIRE_HASH, wire_changes, if_hash)},
     {"limit", WIRE_INT32_AT(wire_changes, limit, 1, WIRE_LIMIT_PAGE), WIRE_DEFAULT(DEFAULT_PAGE)},
+    {"wait", WIRE_INT32_AT(wire_changes, wait, 1, WIRE_LIMIT_WAIT_SECONDS)},
 };
 
 const wire_table wire_list_table = WIRE_TABLE(list_fields);
@@ -27,7 +29,7 @@ const wire_table wire_export_table = WIRE_TABLE(export_fields);
 const wire_table wire_changes_table = WIRE_TABLE(changes_fields);
 
 bool wire_decode_list(const wire_request *request, wire_list *list, wire_error *error) {
-    *list = (wire_list){.after = ""};
+    *list = (wire_list){.after = "", .prefix = ""};
     return wire_decode_parameters(request, "the list of maps", &WIRE_PART(&wire_list_table, list),
                                   1, error);
 }
@@ -88,10 +90,10 @@ void wire_write_about(wire_buffer *out, wire_limits limits) {
     WIRE_WRITE(out, "}}");
 }
 
-void wire_write_facts(wire_buffer *out, const char *name, const tp_map *map, int64_t version) {
-    const tp_map_facts *facts = tp_map_describe(map);
+void wire_write_facts(wire_buffer *out, wire_facts named) {
+    const tp_map_facts *facts = tp_map_describe(named.map);
     WIRE_WRITE(out, "{\"name\":");
-    wire_write_string(out, name, strlen(name));
+    wire_write_string(out, named.name, strlen(named.name));
     WIRE_WRITE(out, ",\"width\":");
     wire_write_integer(out, facts->width);
     WIRE_WRITE(out, ",\"height\":");
@@ -100,9 +102,13 @@ void wire_write_facts(wire_buffer *out, const char *name, const tp_map *map, int
     wire_write_integer(out, facts->tile_size);
     WIRE_WRITE(out, ",\"origin\":");
     wire_write_point(out, facts->origin);
-    wire_write_profiles(out, map);
+    wire_write_profiles(out, named.map);
+    if (named.idle_seconds > 0) {
+        WIRE_WRITE(out, ",\"idle_seconds\":");
+        wire_write_integer(out, named.idle_seconds);
+    }
     WIRE_WRITE(out, ",");
-    wire_write_version(out, version, facts->hash);
+    wire_write_version(out, named.version, facts->hash);
     WIRE_WRITE(out, "}");
 }
 
@@ -110,9 +116,9 @@ void wire_write_list_begin(wire_buffer *out) {
     WIRE_WRITE(out, "{\"maps\":[");
 }
 
-void wire_write_list_item(wire_buffer *out, const char *name, const tp_map *map, int64_t version) {
+void wire_write_list_item(wire_buffer *out, wire_facts named) {
     separate(out);
-    wire_write_facts(out, name, map, version);
+    wire_write_facts(out, named);
 }
 
 void wire_write_list_end(wire_buffer *out, const char *next) {

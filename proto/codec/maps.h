@@ -7,12 +7,20 @@
 /* GET /v1: `release`, `engine` and `limits`. */
 void wire_write_about(wire_buffer *out, wire_limits limits);
 
-void wire_write_facts(wire_buffer *out, const char *name, const tp_map *map, int64_t version);
+typedef struct wire_facts {
+    const char *name;
+    const tp_map *map;
+    int64_t version;
+    uint32_t idle_seconds; /* 0 for a map that never expires */
+} wire_facts;
+
+void wire_write_facts(wire_buffer *out, wire_facts named);
 
 /* ---- GET /v1/maps ---- */
 
 typedef struct wire_list {
-    const char *after; /* "" for the first page */
+    const char *after;  /* "" for the first page */
+    const char *prefix; /* "" for every name */
     int32_t limit;
 } wire_list;
 
@@ -20,7 +28,7 @@ bool wire_decode_list(const wire_request *request, wire_list *list, wire_error *
 
 /* A page is a begin, an item for each map, and an end. `next` is NULL on the last page. */
 void wire_write_list_begin(wire_buffer *out);
-void wire_write_list_item(wire_buffer *out, const char *name, const tp_map *map, int64_t version);
+void wire_write_list_item(wire_buffer *out, wire_facts named);
 void wire_write_list_end(wire_buffer *out, const char *next);
 
 /* ---- GET /v1/maps/{name}/tiles ---- */
@@ -41,6 +49,7 @@ typedef struct wire_changes {
     int64_t since;     /* 1 or more */
     wire_hash if_hash; /* of version `since` */
     int32_t limit;
+    int32_t wait; /* in seconds; 0 for none */
 } wire_changes;
 
 bool wire_decode_changes(const wire_request *request, wire_changes *changes, wire_error *error);

@@ -1,13 +1,9 @@
 #include "proto/codec/put.h"
 
-#include <inttypes.h>
-
 #include "proto/codec/portals.h"
 #include "proto/codec/profiles.h"
 #include "proto/codec/rows.h"
 #include "proto/codec/tables.h"
-#include "proto/codec/text.h"
-#include "proto/codec/url.h"
 
 typedef struct put_body {
     int32_t width, height;
@@ -23,10 +19,6 @@ typedef struct put_extras {
     uint32_t portal_count;
 } put_extras;
 
-typedef struct put_file {
-    const char *format;
-} put_file;
-
 enum { WIDTH, HEIGHT, SOLID, ROWS, LEGEND, COPY_OF, VERSION };
 static const wire_field put_fields[] = {
     [WIDTH] = {"width", WIRE_INT32_AT(put_body, width, 1, TP_LIMIT_SIDE)},
@@ -39,12 +31,11 @@ static const wire_field put_fields[] = {
     [VERSION] = {"version", WIRE_INT64_AT(put_body, version, 1)},
 };
 
-enum { TILE_SIZE, ORIGIN };
 static const wire_field placement_fields[] = {
-    [TILE_SIZE] = {"tile_size",
-                   WIRE_INT32_AT(tp_map_options, tile_size, 1, TP_LIMIT_WORLD_COORDINATE),
-                   WIRE_DEFAULT(1)},
-    [ORIGIN] = {"origin", WIRE_WORLD_AT(WIRE_POINT, tp_map_options, origin)},
+    [WIRE_TILE_SIZE] = {"tile_size",
+                        WIRE_INT32_AT(tp_map_options, tile_size, 1, TP_LIMIT_WORLD_COORDINATE),
+                        WIRE_DEFAULT(1)},
+    [WIRE_ORIGIN] = {"origin", WIRE_WORLD_AT(WIRE_POINT, tp_map_options, origin)},
 };
 
 enum { PROFILES, PORTALS };
@@ -55,51 +46,14 @@ static const wire_field extras_fields[] = {
                  .over_limit = "a map can have no more"},
 };
 
-static const wire_field file_fields[] = {
-    {"format", WIRE_AT(WIRE_TEXT, put_file, format), WIRE_REQUIRED},
+static const wire_field expiry_fields[] = {
+    {"idle_seconds", WIRE_INT32_AT(wire_put, idle_seconds, 1, WIRE_LIMIT_IDLE_SECONDS)},
 };
 
+const wire_table wire_expiry_table = WIRE_TABLE(expiry_fields);
 const wire_table wire_put_table = WIRE_TABLE(put_fields);
 const wire_table wire_placement_table = WIRE_TABLE(placement_fields);
 const wire_table wire_extras_table = WIRE_TABLE(extras_fields);
-const wire_table wire_file_table = WIRE_TABLE(file_fields);
-
-static bool check_world_box(const tp_map_options *map, wire_error *error) {
-    int64_t span_x = (int64_t)map->width * map->tile_size;
-    int64_t span_y = (int64_t)map->height * map->tile_size;
-    int64_t far_x = map->origin.x + span_x;
-    int64_t far_y = map->origin.y + span_y;
-    if (far_x <= TP_LIMIT_WORLD_COORDINATE && far_y <= TP_LIMIT_WORLD_COORDINATE) {
-        return true;
-    }
-    bool fits_at_zero = span_x <= TP_LIMIT_WORLD_COORDINATE && span_y <= TP_LIMIT_WORLD_COORDINATE;
-    return wire_fail_field(error, fits_at_zero ? "origin" : "tile_size",
-                           "the map would reach [%" PRId64 ", %" PRId64 "] in world coordinates, "
-                           "past the limit of %d; lower tile_size or origin",
-                           far_x, far_y, TP_LIMIT_WORLD_COORDINATE);
-}
-
-static bool decode_file(wire_import *import, const cJSON *parameters, const cJSON *format_name) {
-    const wire_format *format = wire_format_find(format_name, import->error);
-    if (!format) {
-        return false;
-    }
-    wire_decoder decoder = {import->request->arena, import->error, true};
-    void *options = wire_arena_allocate(decoder.arena, format->options_size);
-    if (!options) {
-        return wire_fail_memory(import->error);
-    }
-    memset(options, 0, format->options_size);
-    put_file file;
-    wire_part parts[] = {WIRE_PART(&format->table, options),
-                         WIRE_PART(&wire_placement_table, import->map),
-                         WIRE_PART(&wire_file_table, &file)};
-    if (!wire_decode_object(&decoder, parameters, format->name, parts, WIRE_COUNT(parts))) {
-        return false;
-    }
-    import->origin_given = wire_given(&parts[1], ORIGIN);
-    return format->read(import, &parts[0]);
-}
 
 /* The map's size is known by now. */
 static bool decode_extras(const wire_import *import, const put_extras *given) {
@@ -133,13 +87,14 @@ static bool decode_tiles(const wire_import *import, const wire_part *form) {
 }
 
 bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error *error) {
-    enum { FORM, PLACEMENT, EXTRAS };
+    enum { FORM, PLACEMENT, EXTRAS, EXPIRY };
     *put = (wire_put){.options = tp_map_defaults()};
     put_body body = {0};
     put_extras extras = {0};
     wire_part parts[] = {[FORM] = WIRE_PART(&wire_put_table, &body),
                          [PLACEMENT] = WIRE_PART(&wire_placement_table, &put->options),
-                         [EXTRAS] = WIRE_PART(&wire_extras_table, &extras)};
+                         [EXTRAS] = WIRE_PART(&wire_extras_table, &extras),
+                         [EXPIRY] = WIRE_PART(&wire_expiry_table, put)};
     if (!wire_decode_map_body(request, parts, WIRE_COUNT(parts), error)) {
         return false;
     }
@@ -147,7 +102,7 @@ bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error
         wire_import import = {.request = request, .map = &put->options, .error = error};
         return wire_refuse(&parts[FORM], WIRE_BIT(VERSION), "without copy_of", error) &&
                decode_tiles(&import, &parts[FORM]) && decode_extras(&import, &extras) &&
-               check_world_box(&put->options, error);
+               wire_check_world_box(&put->options, error);
     }
     const char *kept = "to a copy, which keeps its source's";
     wire_decoder decoder = {request->arena, error, false};
@@ -159,38 +114,4 @@ bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error
            wire_refuse(&parts[PLACEMENT], UINT32_MAX, kept, error) &&
            wire_refuse(&parts[EXTRAS], WIRE_BIT(PORTALS), kept, error) &&
            wire_decode_profiles(&decoder, extras.profiles, &put->profiles, &put->profile_count);
-}
-
-/* A body that is no JSON at all is most likely a file. */
-static bool suggest_format(const wire_request *request, wire_error *error) {
-    if (error->code != WIRE_BAD_JSON || request->body.length == 0 ||
-        memchr(request->body.data, '{', request->body.length)) {
-        return false;
-    }
-    return wire_fail(error, WIRE_BAD_JSON,
-                     "the body is not a JSON object; to send a map file, name its kind in the URL, "
-                     "as in ?format=movingai, text, csv or tiled");
-}
-
-bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error) {
-    const cJSON *parameters = wire_split_parameters(request, error);
-    if (!parameters) {
-        return false;
-    }
-    const cJSON *format = cJSON_GetObjectItemCaseSensitive(parameters, "format");
-    for (const cJSON *other = parameters->child; other && !format; other = other->next) {
-        wire_nearest nearest = {.typed = other->string};
-        wire_nearest_offer(&nearest, "format");
-        if (nearest.word) {
-            return wire_fail_field(error, other->string,
-                                   "PUT has no parameter \"%.64s\"; did you mean \"format\"?",
-                                   other->string);
-        }
-    }
-    if (!format) {
-        return wire_decode_put_json(request, put, error) || suggest_format(request, error);
-    }
-    *put = (wire_put){.options = tp_map_defaults()};
-    wire_import import = {.request = request, .map = &put->options, .error = error};
-    return decode_file(&import, parameters, format) && check_world_box(&put->options, error);
 }

@@ -1,4 +1,4 @@
-/* PUT of a map: a JSON body in one of its three forms, or a file with ?format=. */
+/* PUT of a map: a JSON body in one of its three forms. proto/import reads files. */
 #ifndef WIRE_PUT_H
 #define WIRE_PUT_H
 
@@ -10,13 +10,10 @@ typedef struct wire_put {
     bool replaces_profiles; /* the copy has these in place of its source's */
     const tp_profile *profiles;
     uint32_t profile_count;
+    int32_t idle_seconds;   /* 0 for a map that never expires */
     tp_map_options options; /* for tp_map_create(), already checked against every limit */
 } wire_put;
 
-/* Its time and memory follow the size of the body. */
-bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error);
-
-/* The same for only a JSON body, which leaves the readers of files out of a build. */
 bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error *error);
 
 #endif

@@ -20,6 +20,8 @@
 #define WIRE_LIMIT_EDIT_TILES 65536
 #define WIRE_LIMIT_EDIT_AREA 67108864
 #define WIRE_LIMIT_PAGE 1000
+#define WIRE_LIMIT_WAIT_SECONDS 60
+#define WIRE_LIMIT_IDLE_SECONDS 31536000
 
 /* The limits that flags set. */
 typedef struct wire_limits {

@@ -2,7 +2,7 @@
 #ifndef WIRE_ROWS_H
 #define WIRE_ROWS_H
 
-#include "proto/import/format.h"
+#include "proto/codec/draft.h"
 
 /* What a character means without a legend, or WIRE_NO_TILE. */
 static inline tp_tile wire_plain_tile(uint32_t code_point) {

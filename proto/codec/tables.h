@@ -26,8 +26,9 @@ extern const wire_table wire_legend_table;    /* an entry of `legend` */
 extern const wire_table wire_extras_table;    /* a PUT body's `profiles` and `portals` */
 extern const wire_table wire_profile_table;   /* one of `profiles` */
 extern const wire_table wire_portal_table;    /* one of `portals` */
-extern const wire_table wire_file_table;      /* the URL of a PUT with a file */
-extern const wire_table wire_placement_table; /* both of those PUTs */
+extern const wire_table wire_expiry_table;    /* a PUT body, or the URL of a file */
+extern const wire_table wire_placement_table; /* a PUT body, or the URL of a file */
+enum { WIRE_TILE_SIZE, WIRE_ORIGIN };         /* its fields */
 
 extern const wire_table wire_list_table, wire_export_table, wire_changes_table;
 

@@ -12,7 +12,7 @@ CI_TARGETS += check-js
 SEPARATE_SOURCES += $(JS)/%
 
 # The linker drops what a replica never calls, such as the readers of map files.
-JS_C_SOURCES := $(call files_under,lib proto/codec $(JS)/wasm,*.c) proto/import/format.c
+JS_C_SOURCES := $(call files_under,lib proto/codec $(JS)/wasm,*.c)
 JS_OBJECTS := $(JS_C_SOURCES:%.c=$(BUILD)/js/%.o)
 JS_CODE_FLAGS := --target=wasm32-wasi -O3 -flto -msimd128 -mbulk-memory -msign-ext -mnontrapping-fptoint
 # The stack comes first, so that an overflow traps. Below 2 GiB, JavaScript reads no pointer as

@@ -3,15 +3,17 @@
  *     api_call_begin(&call, &request);
  *     api_advance(&call, &thread);
  *
- * That is all for a program with one thread that is not `hurried`: it always gets API_ANSWERED. */
+ * That is all for a program with one thread that is not `on_event_loop`: it always gets
+ * API_ANSWERED. */
 #ifndef SERVER_API_API_H
 #define SERVER_API_API_H
 
 #include "proto/codec/edit.h"
 #include "proto/codec/put.h"
 #include "proto/codec/query.h"
+#include "server/api/observer.h"
 #include "server/api/routes.h"
-#include "server/replay/recorder.h"
+#include "server/http/message.h"
 #include "server/store/store.h"
 
 typedef struct metrics metrics;
@@ -23,21 +25,10 @@ typedef struct api_service {
     tp_allocator map_allocator;
     memory_account *account; /* NULL sets no limit */
     metrics *metrics;        /* NULL has none; needs `account` */
-    recorder *recorder;      /* NULL records nothing */
+    api_observer *observer;  /* may be NULL */
 } api_service;
 
-typedef enum api_method { API_GET, API_POST, API_PUT, API_DELETE, API_OTHER_METHOD } api_method;
-
 enum { API_TAG_LENGTH = 18 }; /* of a hash in quotes */
-
-/* Its bytes must last until the call is answered. */
-typedef struct api_request {
-    api_method method;
-    wire_text target; /* the path and the query string, as sent */
-    wire_text body;
-    wire_text if_match; /* NULL `data` if it was not sent */
-    bool only_absent;   /* If-None-Match: * */
-} api_request;
 
 typedef struct api_call api_call;
 
@@ -45,7 +36,7 @@ typedef struct api_call api_call;
 typedef struct api_thread {
     const api_service *service;
     tp_scratch *scratch;
-    bool hurried; /* others are waiting for it: do about a millisecond's work at most */
+    bool on_event_loop; /* others are waiting for it: do about a millisecond's work at most */
 
     /* Set when a write ends and another to the same map was API_QUEUED. The caller clears it and
      * has that call advanced, on any thread. */
@@ -54,7 +45,7 @@ typedef struct api_thread {
 
 typedef enum api_outcome {
     API_ANSWERED,
-    API_NEEDS_TIME, /* advance it on a thread that is not hurried, or refuse it */
+    API_NEEDS_TIME, /* advance it on a worker, or refuse it */
     API_QUEUED      /* hands off: it comes back as some thread's `next_writer` */
 } api_outcome;
 
@@ -62,7 +53,7 @@ typedef api_outcome api_step(api_call *call, api_thread *thread);
 
 /* One request on its way to an answer. It must not move meanwhile, and can then be used again. */
 struct api_call {
-    api_request request;
+    http_request request;
 
     int status;
     wire_buffer reply;
@@ -86,7 +77,7 @@ struct api_call {
         wire_put put;
     } decoded;
     wire_error error;
-    recorded_call recorded;
+    observed_call observed;
 };
 
 void api_call_init(api_call *call);
@@ -95,10 +86,15 @@ void api_call_destroy(api_call *call);
 /* Before its first use: has it take its memory from there, and not from malloc. */
 void api_call_use_allocator(api_call *call, const tp_allocator *allocator);
 
-void api_call_begin(api_call *call, const api_request *request);
+/* The request's bytes must last until the call is answered. */
+void api_call_begin(api_call *call, const http_request *request);
 api_outcome api_advance(api_call *call, api_thread *thread);
 
 /* Answers a call with an error, in place of advancing it. */
 void api_refuse(api_call *call, api_thread *thread, const wire_error *error);
+
+static inline http_reply_head api_reply_head(const api_call *call) {
+    return (http_reply_head){call->status, call->allow, call->content_type, call->reply.length};
+}
 
 #endif

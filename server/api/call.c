@@ -20,7 +20,7 @@ void api_call_destroy(api_call *call) {
     wire_arena_free(&call->arena);
 }
 
-void api_call_begin(api_call *call, const api_request *request) {
+void api_call_begin(api_call *call, const http_request *request) {
     call->request = *request;
     call->status = 0;
     call->allow = NULL;
@@ -33,14 +33,20 @@ void api_call_begin(api_call *call, const api_request *request) {
 }
 
 api_outcome api_advance(api_call *call, api_thread *thread) {
-    recorder_begin(thread->service->recorder, call);
+    api_observer *observer = thread->service->observer;
+    if (observer) {
+        observer->begin(observer, call);
+    }
     return call->step(call, thread);
 }
 
 static api_outcome finish(api_call *call, api_thread *thread, int status) {
     store *maps = thread->service->maps;
     call->status = status;
-    recorder_end(thread->service->recorder, call);
+    api_observer *observer = thread->service->observer;
+    if (observer) {
+        observer->end(observer, call);
+    }
     store_release(maps, call->snapshot);
     call->snapshot = NULL;
     if (call->turn.slot) {
@@ -83,7 +89,7 @@ bool fail_no_such_map(wire_error *error, const char *name) {
 bool read_versions(api_call *call, api_thread *thread, const char *name, int64_t number,
                    map_version **versions, uint32_t *count, store_span *span) {
     store_found found = store_read(thread->service->maps, name, number, versions, count, span);
-    call->recorded.read_at = span->clock;
+    call->observed.read_at = span->clock;
     switch (found) {
     case STORE_FOUND:
         return true;
@@ -113,7 +119,7 @@ bool take_snapshot(api_call *call, api_thread *thread, const char *name, int64_t
 api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step) {
     /* A copy takes nothing from the maps' allocator, so that alone would not stop every write. */
     memory_account *account = thread->service->account;
-    if (account && call->request.method != API_DELETE && !memory_admit_write(account)) {
+    if (account && call->request.method != METHOD_DELETE && !memory_admit_write(account)) {
         wire_fail_memory(&call->error);
         return refuse(call, thread);
     }

@@ -27,10 +27,10 @@ static int64_t blocks_touched(const tp_edit *edit, const tp_map_facts *facts) {
                            smaller(height / unit + 1, facts->height));
 }
 
-/* The same for a whole request, or else some number over HURRIED_BLOCKS. */
+/* The same for a whole request, or else some number over LOOP_BLOCKS. */
 static int64_t all_blocks_touched(const wire_edits *edits, const tp_map *map) {
-    if (edits->listed_tiles > HURRIED_BODY_BYTES || wire_edits_area(edits, map) > HURRIED_TILES) {
-        return HURRIED_BLOCKS + 1;
+    if (edits->listed_tiles > LOOP_BODY_BYTES || wire_edits_area(edits, map) > LOOP_TILES) {
+        return LOOP_BLOCKS + 1;
     }
     const tp_map_facts *facts = tp_map_describe(map);
     int64_t blocks = 0;
@@ -80,8 +80,8 @@ static api_outcome apply_edits(api_call *call, api_thread *thread) {
         return refuse_write(call, thread);
     }
     int64_t blocks = all_blocks_touched(edits, current->map);
-    bool small = blocks <= HURRIED_BLOCKS;
-    if (thread->hurried && !is_quick(edits, current->map, blocks)) {
+    bool small = blocks <= LOOP_BLOCKS;
+    if (thread->on_event_loop && !is_quick(edits, current->map, blocks)) {
         return API_NEEDS_TIME;
     }
     tp_map *edited = NULL;

@@ -1,17 +1,23 @@
 /* Making, replacing and deleting maps. */
 #include "proto/codec/maps.h"
+#include "proto/import/upload.h"
 #include "server/api/steps.h"
 
 static api_outcome commit_map(api_call *call, api_thread *thread, tp_map *map) {
     const map_version *current = store_current(&call->turn);
-    wire_write_facts(&call->reply, call->name, map, current ? current->number + 1 : 1);
-    store_change change = {.kind = STORE_REPLACE, .map = map, .copy_of = call->decoded.put.copy_of};
+    const wire_put *put = &call->decoded.put;
+    uint32_t idle_seconds = (uint32_t)put->idle_seconds;
+    wire_write_facts(&call->reply, (wire_facts){call->name, map, current ? current->number + 1 : 1,
+                                                idle_seconds});
+    store_change change = {
+        .kind = STORE_REPLACE, .map = map, .copy_of = put->copy_of, .idle_seconds = idle_seconds};
     return end_write(call, thread, &change, current ? 200 : 201);
 }
 
 static bool needs_time(const api_thread *thread, int32_t width, int32_t height, uint32_t profiles,
                        uint32_t portals) {
-    return thread->hurried && !is_quick_to_index(blocks_covering(width, height), profiles, portals);
+    return thread->on_event_loop &&
+           !is_quick_to_index(blocks_covering(width, height), profiles, portals);
 }
 
 /* Ends the write with a map that the library has just made, or failed to. */
@@ -80,7 +86,7 @@ static api_outcome make_map(api_call *call, api_thread *thread) {
 api_outcome put_map(api_call *call, api_thread *thread) {
     /* Files come with a query string, and a small one may unpack to a large map. */
     bool may_be_file = call->wire.query_string.length > 0;
-    if (body_needs_time(call, thread) || (thread->hurried && may_be_file)) {
+    if (body_needs_time(call, thread) || (thread->on_event_loop && may_be_file)) {
         return API_NEEDS_TIME;
     }
     if (!wire_decode_put(&call->wire, &call->decoded.put, &call->error)) {

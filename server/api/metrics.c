@@ -10,13 +10,13 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-enum { METHOD_COUNT = API_OTHER_METHOD + 1, NANOSECONDS = 1000 * 1000 * 1000 };
+enum { METHOD_COUNT = METHOD_OTHER + 1, NANOSECONDS = 1000 * 1000 * 1000 };
 
-static const char *const methods[METHOD_COUNT] = {[API_GET] = "GET",
-                                                  [API_POST] = "POST",
-                                                  [API_PUT] = "PUT",
-                                                  [API_DELETE] = "DELETE",
-                                                  [API_OTHER_METHOD] = "other"};
+static const char *const methods[METHOD_COUNT] = {[METHOD_GET] = "GET",
+                                                  [METHOD_POST] = "POST",
+                                                  [METHOD_PUT] = "PUT",
+                                                  [METHOD_DELETE] = "DELETE",
+                                                  [METHOD_OTHER] = "other"};
 
 /* The last stands for any that the contract does not have. */
 static const int statuses[] = {200, 201, 204, 400, 401, 403, 404, 405, 408, 409,

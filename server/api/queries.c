@@ -2,8 +2,8 @@
 #include "server/api/steps.h"
 
 static api_outcome run_queries(api_call *call, api_thread *thread) {
-    tp_scratch_limit_work(thread->scratch, thread->hurried ? HURRIED_QUERY_WORK : 0);
-    call->decoded.queries.most_listed = thread->hurried ? HURRIED_LISTED_TILES : 0;
+    tp_scratch_limit_work(thread->scratch, thread->on_event_loop ? LOOP_QUERY_WORK : 0);
+    call->decoded.queries.most_listed = thread->on_event_loop ? LOOP_LISTED_TILES : 0;
     switch (wire_run_queries(&call->decoded.queries, call->snapshot->map, call->snapshot->number,
                              thread->scratch, &call->reply, &call->error)) {
     case WIRE_ANSWERED:

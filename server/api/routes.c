@@ -12,8 +12,8 @@ enum { QUOTED_PATH_BYTES = 200 };
 
 typedef struct route {
     wire_text path;
-    api_right right;                       /* for GET and POST. PUT and DELETE always write */
-    api_step *steps[API_OTHER_METHOD + 1]; /* by method */
+    api_right right;                   /* for GET and POST. PUT and DELETE always write */
+    api_step *steps[METHOD_OTHER + 1]; /* by method */
 } route;
 
 static api_step get_asset;
@@ -22,32 +22,33 @@ enum { ASSET_ROUTE = 1, FIRST_SERVER_ROUTE, FIRST_MAP_ROUTE = 6, FIRST_QUERY_ROU
 
 static const route routes[FIRST_QUERY_ROUTE + 1] = {
     [API_UNKNOWN_ROUTE] = {TEXT("unknown"), API_RIGHT_TO_READ, {NULL}},
-    [ASSET_ROUTE] = {TEXT("static"), API_NO_RIGHT, {[API_GET] = get_asset}},
+    [ASSET_ROUTE] = {TEXT("static"), API_NO_RIGHT, {[METHOD_GET] = get_asset}},
 
-    [FIRST_SERVER_ROUTE] = {TEXT("/healthz"), API_NO_RIGHT, {[API_GET] = get_health}},
-    {TEXT("/metrics"), API_RIGHT_TO_READ, {[API_GET] = get_metrics}},
-    {TEXT("/v1"), API_RIGHT_TO_READ, {[API_GET] = get_about}},
-    {TEXT("/v1/maps"), API_RIGHT_TO_READ, {[API_GET] = list_maps}},
+    [FIRST_SERVER_ROUTE] = {TEXT("/healthz"), API_NO_RIGHT, {[METHOD_GET] = get_health}},
+    {TEXT("/metrics"), API_RIGHT_TO_READ, {[METHOD_GET] = get_metrics}},
+    {TEXT("/v1"), API_RIGHT_TO_READ, {[METHOD_GET] = get_about}},
+    {TEXT("/v1/maps"), API_RIGHT_TO_READ, {[METHOD_GET] = list_maps}},
 
     /* These follow /v1/maps/{name}. */
-    [FIRST_MAP_ROUTE] = {TEXT(""),
-                         API_RIGHT_TO_READ,
-                         {[API_GET] = get_facts, [API_PUT] = put_map, [API_DELETE] = delete_map}},
-    {TEXT("/batch"), API_RIGHT_TO_READ, {[API_POST] = post_batch}},
-    {TEXT("/carve"), API_RIGHT_TO_WRITE, {[API_POST] = post_carve}},
-    {TEXT("/fill"), API_RIGHT_TO_WRITE, {[API_POST] = post_fill}},
-    {TEXT("/paint"), API_RIGHT_TO_WRITE, {[API_POST] = post_paint}},
-    {TEXT("/edits"), API_RIGHT_TO_WRITE, {[API_POST] = post_edits}},
-    {TEXT("/tiles"), API_RIGHT_TO_READ, {[API_GET] = export_map}},
-    {TEXT("/changes"), API_RIGHT_TO_READ, {[API_GET] = get_changes}},
+    [FIRST_MAP_ROUTE] =
+        {TEXT(""),
+         API_RIGHT_TO_READ,
+         {[METHOD_GET] = get_facts, [METHOD_PUT] = put_map, [METHOD_DELETE] = delete_map}},
+    {TEXT("/batch"), API_RIGHT_TO_READ, {[METHOD_POST] = post_batch}},
+    {TEXT("/carve"), API_RIGHT_TO_WRITE, {[METHOD_POST] = post_carve}},
+    {TEXT("/fill"), API_RIGHT_TO_WRITE, {[METHOD_POST] = post_fill}},
+    {TEXT("/paint"), API_RIGHT_TO_WRITE, {[METHOD_POST] = post_paint}},
+    {TEXT("/edits"), API_RIGHT_TO_WRITE, {[METHOD_POST] = post_edits}},
+    {TEXT("/tiles"), API_RIGHT_TO_READ, {[METHOD_GET] = export_map}},
+    {TEXT("/changes"), API_RIGHT_TO_READ, {[METHOD_GET] = get_changes}},
 
     /* One row serves every query with a GET form, though each has a number of its own. */
     [FIRST_QUERY_ROUTE] = {TEXT("/"),
                            API_RIGHT_TO_READ,
-                           {[API_GET] = get_query, [API_POST] = post_query}},
+                           {[METHOD_GET] = get_query, [METHOD_POST] = post_query}},
 };
 
-static const route posted_query = {TEXT("/"), API_RIGHT_TO_READ, {[API_POST] = post_query}};
+static const route posted_query = {TEXT("/"), API_RIGHT_TO_READ, {[METHOD_POST] = post_query}};
 
 static const wire_text maps_prefix = TEXT("/v1/maps/");
 
@@ -116,8 +117,8 @@ unsigned api_route_count(void) {
     return FIRST_QUERY_ROUTE + queries;
 }
 
-api_right api_right_needed(const api_request *request) {
-    if (request->method == API_PUT || request->method == API_DELETE) {
+api_right api_right_needed(const http_request *request) {
+    if (request->method == METHOD_PUT || request->method == METHOD_DELETE) {
         return API_RIGHT_TO_WRITE;
     }
     return row_of(api_route_of(request->target))->right;
@@ -161,10 +162,10 @@ static api_outcome refuse_path(api_call *call, api_thread *thread, wire_text pat
 }
 
 static api_outcome refuse_method(api_call *call, api_thread *thread, const route *found) {
-    if (found->steps[API_PUT]) {
+    if (found->steps[METHOD_PUT]) {
         call->allow = "GET, HEAD, PUT, DELETE";
-    } else if (found->steps[API_GET]) {
-        call->allow = found->steps[API_POST] ? "GET, HEAD, POST" : "GET, HEAD";
+    } else if (found->steps[METHOD_GET]) {
+        call->allow = found->steps[METHOD_POST] ? "GET, HEAD, POST" : "GET, HEAD";
     } else {
         call->allow = "POST";
     }

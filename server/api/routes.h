@@ -2,13 +2,11 @@
 #ifndef SERVER_API_ROUTES_H
 #define SERVER_API_ROUTES_H
 
-#include "proto/codec/buffer.h"
-
-struct api_request;
+#include "server/http/message.h"
 
 typedef enum api_right { API_NO_RIGHT, API_RIGHT_TO_READ, API_RIGHT_TO_WRITE } api_right;
 
-api_right api_right_needed(const struct api_request *request);
+api_right api_right_needed(const http_request *request);
 
 /* Routes are numbered from 0 up to the count, within one run of the program. */
 enum { API_UNKNOWN_ROUTE };

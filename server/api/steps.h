@@ -3,15 +3,16 @@
 #ifndef SERVER_API_STEPS_H
 #define SERVER_API_STEPS_H
 
+#include "proto/codec/maps.h"
 #include "server/api/api.h"
 
-/* What a hurried thread takes on. Each is up to about a millisecond. */
+/* What an event loop takes on. Each is up to about a millisecond. */
 enum {
-    HURRIED_BODY_BYTES = 16 * 1024,
-    HURRIED_QUERY_WORK = 1000 * 1000,
-    HURRIED_LISTED_TILES = 32 * 1024,
-    HURRIED_BLOCKS = 16, /* built, edited or exported */
-    HURRIED_TILES = HURRIED_BLOCKS * TP_BLOCK_SIDE * TP_BLOCK_SIDE
+    LOOP_BODY_BYTES = 16 * 1024,
+    LOOP_QUERY_WORK = 1000 * 1000,
+    LOOP_LISTED_TILES = 32 * 1024,
+    LOOP_BLOCKS = 16, /* built, edited or exported */
+    LOOP_TILES = LOOP_BLOCKS * TP_BLOCK_SIDE * TP_BLOCK_SIDE
 };
 
 static inline api_outcome go_on(api_call *call, api_thread *thread, api_step *step) {
@@ -20,7 +21,7 @@ static inline api_outcome go_on(api_call *call, api_thread *thread, api_step *st
 }
 
 static inline bool body_needs_time(const api_call *call, const api_thread *thread) {
-    return thread->hurried && call->request.body.length > HURRIED_BODY_BYTES;
+    return thread->on_event_loop && call->request.body.length > LOOP_BODY_BYTES;
 }
 
 static inline int64_t blocks_covering(int64_t width, int64_t height) {
@@ -28,12 +29,16 @@ static inline int64_t blocks_covering(int64_t width, int64_t height) {
            ((height + TP_BLOCK_SIDE - 1) / TP_BLOCK_SIDE);
 }
 
-/* Whether a hurried thread may index so many blocks of a map. A profile's indexes cost up to three
+/* Whether an event loop may index so many blocks of a map. A profile's indexes cost up to three
  * times the map's own, and each set of indexes goes through every portal. */
 static inline bool is_quick_to_index(int64_t blocks, int64_t profiles, int64_t portals) {
     enum { PROFILE_WEIGHT = 3, PORTALS_A_BLOCK = 300 };
     return blocks * (1 + PROFILE_WEIGHT * profiles) + portals * (1 + profiles) / PORTALS_A_BLOCK <=
-           HURRIED_BLOCKS;
+           LOOP_BLOCKS;
+}
+
+static inline wire_facts facts_of(const char *name, const map_version *version) {
+    return (wire_facts){name, version->map, version->number, version->idle_seconds};
 }
 
 /* These end a call: with the reply that it has written, or with its `error`. */

@@ -14,33 +14,33 @@ typedef struct worker {
 
 struct workers {
     uv_mutex_t lock;
-    uv_cond_t changed, chore_ended;
-    task_queue work, chores;
+    uv_cond_t changed, cleanup_ended;
+    task_queue work, cleanups;
     size_t queue_limit;
     memory_account *account;
-    unsigned chores_under_way;
+    unsigned cleanups_running;
     bool stopping;
     unsigned count;
     worker threads[];
 };
 
 /* With the lock held, which it lets go of meanwhile. */
-static void do_next_chore(workers *pool) {
-    task *chore = task_queue_pop(&pool->chores);
-    pool->chores_under_way++;
+static void do_next_cleanup(workers *pool) {
+    task *cleanup = task_queue_pop(&pool->cleanups);
+    pool->cleanups_running++;
     uv_mutex_unlock(&pool->lock);
-    chore->run(chore, NULL);
+    cleanup->run(cleanup, NULL);
     uv_mutex_lock(&pool->lock);
-    pool->chores_under_way--;
-    uv_cond_broadcast(&pool->chore_ended);
+    pool->cleanups_running--;
+    uv_cond_broadcast(&pool->cleanup_ended);
 }
 
-/* Does chores until there is work. NULL once the pool is stopping and nothing is left. */
+/* Does cleanups until there is work. NULL once the pool is stopping and nothing is left. */
 static task *wait_for_task(workers *pool) {
     uv_mutex_lock(&pool->lock);
-    while (pool->chores.first || (!pool->work.first && !pool->stopping)) {
-        if (pool->chores.first) {
-            do_next_chore(pool);
+    while (pool->cleanups.first || (!pool->work.first && !pool->stopping)) {
+        if (pool->cleanups.first) {
+            do_next_cleanup(pool);
         } else {
             uv_cond_wait(&pool->changed, &pool->lock);
         }
@@ -62,7 +62,7 @@ static void run_worker(void *argument) {
 workers *workers_start(unsigned count, size_t queue_limit, memory_account *account) {
     workers *pool = calloc(1, sizeof *pool + count * sizeof(worker));
     if (!pool || uv_mutex_init(&pool->lock) != 0 || uv_cond_init(&pool->changed) != 0 ||
-        uv_cond_init(&pool->chore_ended) != 0) {
+        uv_cond_init(&pool->cleanup_ended) != 0) {
         free(pool);
         return NULL;
     }
@@ -94,7 +94,7 @@ void workers_stop(workers *pool) {
         tp_scratch_destroy(pool->threads[i].scratch);
     }
     uv_cond_destroy(&pool->changed);
-    uv_cond_destroy(&pool->chore_ended);
+    uv_cond_destroy(&pool->cleanup_ended);
     uv_mutex_destroy(&pool->lock);
     free(pool);
 }
@@ -116,21 +116,21 @@ bool workers_submit(workers *pool, task *work) {
     return enqueue(pool, &pool->work, work, pool->queue_limit);
 }
 
-void workers_clean_up(workers *pool, task *chore) {
+void workers_clean_up(workers *pool, task *cleanup) {
     if (pool) {
-        enqueue(pool, &pool->chores, chore, SIZE_MAX);
+        enqueue(pool, &pool->cleanups, cleanup, SIZE_MAX);
     } else {
-        chore->run(chore, NULL);
+        cleanup->run(cleanup, NULL);
     }
 }
 
-bool workers_finish_a_chore(workers *pool) {
+bool workers_finish_a_cleanup(workers *pool) {
     uv_mutex_lock(&pool->lock);
-    bool any = pool->chores.first || pool->chores_under_way > 0;
-    if (pool->chores.first) {
-        do_next_chore(pool);
+    bool any = pool->cleanups.first || pool->cleanups_running > 0;
+    if (pool->cleanups.first) {
+        do_next_cleanup(pool);
     } else if (any) {
-        uv_cond_wait(&pool->chore_ended, &pool->lock);
+        uv_cond_wait(&pool->cleanup_ended, &pool->lock);
     }
     uv_mutex_unlock(&pool->lock);
     return any;

@@ -18,10 +18,10 @@ bool workers_submit(workers *pool, task *work);
 
 /* For freeing memory, so it is never refused and goes ahead of other work. With a NULL pool it
  * runs here and now. It may be given no scratch. */
-void workers_clean_up(workers *pool, task *chore);
+void workers_clean_up(workers *pool, task *cleanup);
 
-/* Does one of those chores here, or waits for one that is under way. False if there is none. */
-bool workers_finish_a_chore(workers *pool);
+/* Does one of those cleanups here, or waits for one that is under way. False if there is none. */
+bool workers_finish_a_cleanup(workers *pool);
 
 /* The work that is waiting for a thread. */
 size_t workers_queued(workers *pool);

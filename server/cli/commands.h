@@ -3,6 +3,6 @@
 
 #include "server/cli/flags.h"
 
-extern const command serve_command;
+extern const command serve_command, replay_command;
 
 #endif

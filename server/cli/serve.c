@@ -4,11 +4,16 @@
 #include <tilepath.h>
 
 #include "server/cli/commands.h"
-#include "server/net/server.h"
+#include "server/program/server.h"
 
-#define TEXT(field) FLAG_TEXT, offsetof(server_settings, field), 0, 0
-#define LIST(field) FLAG_LIST, offsetof(server_settings, field), 0, 0
-#define NUMBER(field, min, max) FLAG_NUMBER, offsetof(server_settings, field), min, max
+typedef struct serve_flags {
+    server_settings server;
+    flag_list origins;
+} serve_flags;
+
+#define TEXT(field) FLAG_TEXT, offsetof(serve_flags, server.field), 0, 0
+#define LIST(field) FLAG_LIST, offsetof(serve_flags, field), 0, 0
+#define NUMBER(field, min, max) FLAG_NUMBER, offsetof(serve_flags, server.field), min, max
 
 enum {
     MOST_TILES = TP_LIMIT_SIDE * TP_LIMIT_SIDE,
@@ -46,12 +51,14 @@ static const flag flags[] = {
 };
 
 static int serve(int count, char **arguments) {
-    server_settings settings = {0};
-    flags_outcome outcome = flags_read(&serve_command, count, arguments, &settings);
+    serve_flags given = {0};
+    flags_outcome outcome = flags_read(&serve_command, count, arguments, &given);
     if (outcome != FLAGS_READ) {
         return outcome == FLAGS_ANSWERED ? EXIT_SUCCESS : EXIT_USAGE;
     }
-    return server_run(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
+    given.server.origins = given.origins.items;
+    given.server.origin_count = given.origins.count;
+    return server_run(&given.server) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const command serve_command = {"serve", "Keep maps and answer queries over HTTP", flags, serve};

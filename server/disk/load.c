@@ -103,7 +103,7 @@ static bool load_map(loader *self, sqlite3_stmt *row, char name[STORE_NAME_SIZE]
     bool loaded =
         build(self, row, made) &&
         (tp_map_describe(made->map)->hash == hash || database_fail(self->db, SQLITE_CORRUPT)) &&
-        (store_restore(self->maps, name, made->map, version) ||
+        (store_restore(self->maps, name, made->map, version, 0) ||
          database_fail(self->db, SQLITE_NOMEM));
     tp_map_release(made->map);
     return loaded;

@@ -47,7 +47,7 @@ static int keep(http_parser *parser, wire_buffer *buffer, const char *bytes, siz
 
 static int on_url(llhttp_t *llhttp, const char *bytes, size_t length) {
     http_parser *parser = llhttp->data;
-    parser->progress.manner.head_only = llhttp->method == HTTP_HEAD;
+    parser->progress.reply.head_only = llhttp->method == HTTP_HEAD;
     int outcome = keep(parser, &parser->head, bytes, length);
     parser->progress.target_length = parser->head.length;
     return outcome;
@@ -120,13 +120,13 @@ static bool check_framing(http_parser *parser) {
     if (!is_word(coding, "chunked") || !(parser->llhttp.flags & F_CHUNKED)) {
         return fail_syntax(parser, "Transfer-Encoding must be \"chunked\" alone");
     }
-    return !parser->progress.manner.old_version ||
+    return !parser->progress.reply.old_version ||
            fail_syntax(parser, "HTTP/1.0 has no Transfer-Encoding; send Content-Length");
 }
 
 static bool check_headers(http_parser *parser) {
     const struct http_progress *progress = &parser->progress;
-    if (!progress->manner.old_version && !progress->values[HTTP_HEADER_HOST].sent) {
+    if (!progress->reply.old_version && !progress->values[HTTP_HEADER_HOST].sent) {
         return fail_syntax(parser, "HTTP/1.1 needs a Host header");
     }
     return parser->llhttp.method != HTTP_PUT || !progress->values[HTTP_HEADER_CONTENT_RANGE].sent ||
@@ -137,12 +137,11 @@ static int on_head_end(llhttp_t *llhttp) {
     http_parser *parser = llhttp->data;
     struct http_progress *progress = &parser->progress;
     progress->part = HTTP_PART_BODY;
-    progress->manner.old_version = llhttp->http_minor == 0;
+    progress->reply.old_version = llhttp->http_minor == 0;
     /* What follows CONNECT is not HTTP. */
-    progress->manner.keep_alive =
-        llhttp_should_keep_alive(llhttp) && llhttp->method != HTTP_CONNECT;
+    progress->reply.keep_alive = llhttp_should_keep_alive(llhttp) && llhttp->method != HTTP_CONNECT;
     progress->owes_continue =
-        !progress->manner.old_version &&
+        !progress->reply.old_version &&
         is_word(http_parser_header(parser, HTTP_HEADER_EXPECT), "100-continue");
     return verdict(parser, check_headers(parser) && check_framing(parser) && expect_data(parser));
 }
@@ -295,7 +294,7 @@ http_event http_parser_feed(http_parser *parser, wire_text *input) {
     }
     while (input->length > 0) {
         if (!(progress->data_bytes > 0 ? feed_data(parser, input) : feed_line(parser, input))) {
-            progress->manner.keep_alive = false;
+            progress->reply.keep_alive = false;
             return HTTP_REFUSED;
         }
         if (progress->part == HTTP_PART_END) {
@@ -350,22 +349,22 @@ wire_text http_parser_header(const http_parser *parser, http_header header) {
     return (wire_text){value, length};
 }
 
-static api_method method_of(const http_parser *parser) {
+static http_method method_of(const http_parser *parser) {
     if (parser->progress.target_length == 0) {
-        return API_OTHER_METHOD; /* refused before it was known */
+        return METHOD_OTHER; /* refused before it was known */
     }
     switch (parser->llhttp.method) {
     case HTTP_GET:
     case HTTP_HEAD:
-        return API_GET;
+        return METHOD_GET;
     case HTTP_POST:
-        return API_POST;
+        return METHOD_POST;
     case HTTP_PUT:
-        return API_PUT;
+        return METHOD_PUT;
     case HTTP_DELETE:
-        return API_DELETE;
+        return METHOD_DELETE;
     default:
-        return API_OTHER_METHOD;
+        return METHOD_OTHER;
     }
 }
 
@@ -384,8 +383,8 @@ static wire_text without_origin(wire_text target) {
                                  : (wire_text){"/", 1};
 }
 
-api_request http_parser_request(const http_parser *parser) {
-    return (api_request){
+http_request http_parser_request(const http_parser *parser) {
+    return (http_request){
         .method = method_of(parser),
         .target = without_origin((wire_text){parser->head.data, parser->progress.target_length}),
         .body = {parser->body.data, parser->body.length},

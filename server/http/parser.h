@@ -4,7 +4,8 @@
 
 #include <llhttp.h>
 
-#include "server/api/api.h"
+#include "proto/codec/request.h"
+#include "server/http/message.h"
 
 /* The headers that are kept. Each may be sent once. */
 typedef enum http_header {
@@ -28,14 +29,14 @@ typedef enum http_part {
 } http_part;
 
 /* How a request wants its reply sent. */
-typedef struct http_manner {
+typedef struct http_reply_options {
     bool keep_alive;
     bool old_version; /* HTTP/1.0 */
     bool head_only;
     bool preflight;        /* the server sets these three */
     wire_text date;        /* empty for none */
     wire_text shared_with; /* the origin whose pages may read it, if any */
-} http_manner;
+} http_reply_options;
 
 typedef struct http_parser {
     wire_buffer head; /* the target, then the values of the kept headers */
@@ -47,7 +48,7 @@ typedef struct http_parser {
 
     struct http_progress {
         http_part part;
-        http_manner manner;
+        http_reply_options reply;
 
         /* The rest is the parser's. */
         bool refused, owes_continue;
@@ -88,7 +89,7 @@ http_event http_parser_feed(http_parser *parser, wire_text *input);
 
 /* The request, or as much as has come. These point into the parser. An absent header has NULL
  * `data`. */
-api_request http_parser_request(const http_parser *parser);
+http_request http_parser_request(const http_parser *parser);
 wire_text http_parser_header(const http_parser *parser, http_header header);
 
 #endif

@@ -42,10 +42,10 @@ static void write_status_line(wire_buffer *out, int status) {
     }
 }
 
-static void write_sharing(wire_buffer *out, http_manner manner) {
+static void write_sharing(wire_buffer *out, http_reply_options options) {
     WIRE_WRITE(out, "\r\nVary: Origin\r\nAccess-Control-Allow-Origin: ");
-    wire_write(out, manner.shared_with.data, manner.shared_with.length);
-    if (manner.preflight) {
+    wire_write(out, options.shared_with.data, options.shared_with.length);
+    if (options.preflight) {
         WIRE_WRITE(out,
                    "\r\nAccess-Control-Allow-Methods: GET, HEAD, POST, PUT, DELETE"
                    "\r\nAccess-Control-Allow-Headers: Authorization, Content-Type, If-None-Match, "
@@ -57,40 +57,40 @@ static void write_sharing(wire_buffer *out, http_manner manner) {
     }
 }
 
-void http_write_head(wire_buffer *out, const api_call *call, http_manner manner) {
-    write_status_line(out, call->status);
-    if (manner.date.length > 0) {
+void http_write_head(wire_buffer *out, http_reply_head head, http_reply_options options) {
+    write_status_line(out, head.status);
+    if (options.date.length > 0) {
         WIRE_WRITE(out, "\r\nDate: ");
-        wire_write(out, manner.date.data, manner.date.length);
+        wire_write(out, options.date.data, options.date.length);
     }
     WIRE_WRITE(out, "\r\nCache-Control: no-store");
-    if (call->content_type) {
+    if (head.content_type) {
         WIRE_WRITE(out,
                    "\r\nContent-Security-Policy: default-src 'self'; img-src 'self' data: blob:; "
                    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
                    "\r\nX-Content-Type-Options: nosniff\r\nContent-Type: ");
-        wire_write_raw(out, call->content_type);
+        wire_write_raw(out, head.content_type);
         WIRE_WRITE(out, "\r\nContent-Length: ");
-        wire_write_integer(out, (int64_t)call->reply.length);
-    } else if (call->status != 204) {
+        wire_write_integer(out, (int64_t)head.content_length);
+    } else if (head.status != 204) {
         WIRE_WRITE(out, "\r\nContent-Type: application/json\r\nContent-Length: ");
-        wire_write_integer(out, (int64_t)call->reply.length);
+        wire_write_integer(out, (int64_t)head.content_length);
     }
-    if (call->allow) {
+    if (head.allow) {
         WIRE_WRITE(out, "\r\nAllow: ");
-        wire_write_raw(out, call->allow);
+        wire_write_raw(out, head.allow);
     }
-    if (call->status == 503) {
+    if (head.status == 503) {
         WIRE_WRITE(out, "\r\nRetry-After: 1");
-    } else if (call->status == 401) {
+    } else if (head.status == 401) {
         WIRE_WRITE(out, "\r\nWWW-Authenticate: Bearer realm=\"tilepath\"");
     }
-    if (manner.shared_with.data) {
-        write_sharing(out, manner);
+    if (options.shared_with.data) {
+        write_sharing(out, options);
     }
-    if (!manner.keep_alive) {
+    if (!options.keep_alive) {
         WIRE_WRITE(out, "\r\nConnection: close");
-    } else if (manner.old_version) {
+    } else if (options.old_version) {
         WIRE_WRITE(out, "\r\nConnection: keep-alive");
     }
     WIRE_WRITE(out, "\r\n\r\n");

@@ -6,7 +6,7 @@
 
 void http_write_continue(wire_buffer *out);
 
-/* The status line and headers for an answered call. */
-void http_write_head(wire_buffer *out, const api_call *call, http_manner manner);
+/* The status line and headers . */
+void http_write_head(wire_buffer *out, http_reply_head head, http_reply_options options);
 
 #endif

@@ -70,7 +70,7 @@ void access_log_write(const job *done, const client_address *client, uint64_t na
     wire_write_integer(line, (int64_t)call->request.body.length);
     WIRE_WRITE(line, ",\"reply_bytes\":");
     wire_write_integer(line,
-                       done->parser.progress.manner.head_only ? 0 : (int64_t)call->reply.length);
+                       done->parser.progress.reply.head_only ? 0 : (int64_t)call->reply.length);
     WIRE_WRITE(line, ",\"steps\":");
     wire_write_integer(line, (int64_t)call->steps);
     WIRE_WRITE(line, ",\"microseconds\":");

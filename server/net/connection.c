@@ -100,20 +100,20 @@ static void write_reply(connection *self, bool more_input) {
     count_and_log(self);
     job *done = self->job;
     wire_buffer *output = &self->home->output;
-    http_manner manner = done->parser.progress.manner;
-    manner.shared_with = access_shared_with(self->home->settings.access, &done->parser);
-    manner.date = http_date_now(&self->home->date);
+    http_reply_options options = done->parser.progress.reply;
+    options.shared_with = access_shared_with(self->home->settings.access, &done->parser);
+    options.date = http_date_now(&self->home->date);
     if (self->home->stopping && !more_input) {
-        manner.keep_alive = false;
+        options.keep_alive = false;
         self->linger = true;
     }
     self->job = NULL;
-    self->phase = manner.keep_alive ? RECEIVING : FINISHING;
-    self->linger |= !manner.keep_alive && more_input;
+    self->phase = options.keep_alive ? RECEIVING : FINISHING;
+    self->linger |= !options.keep_alive && more_input;
     self->waiting = NO_WAIT;
 
-    http_write_head(output, &done->call, manner);
-    size_t length = manner.head_only ? 0 : done->call.reply.length;
+    http_write_head(output, api_reply_head(&done->call), options);
+    size_t length = options.head_only ? 0 : done->call.reply.length;
     if (length > COPIED_REPLY_BYTES) {
         self->unsent.large = done;
     } else {
@@ -126,7 +126,7 @@ static void write_reply(connection *self, bool more_input) {
 static void refuse_request(connection *self, const wire_error *error) {
     self->home->clock = uv_hrtime();
     job_refuse(self->job, error);
-    self->job->parser.progress.manner.keep_alive = false;
+    self->job->parser.progress.reply.keep_alive = false;
     self->linger = true;
     self->phase = ANSWERED;
 }

@@ -17,9 +17,9 @@ static memory_account *account_of(const job *work) {
     return work->home->settings.service->account;
 }
 
-static void destroy(task *errand, tp_scratch *unused) {
+static void destroy(task *item, tp_scratch *unused) {
     (void)unused;
-    job *done = OWNER_OF(errand, job, errand);
+    job *done = OWNER_OF(item, job, task);
     http_parser_destroy(&done->parser);
     api_call_destroy(&done->call);
     memory_give_back(account_of(done), sizeof *done + done->body_claim);
@@ -66,8 +66,8 @@ static job *create(loop *home) {
 }
 
 static job *pop_spare(loop *home) {
-    job *spare = OWNER_OF(home->spare_jobs, job, errand);
-    home->spare_jobs = spare->errand.next;
+    job *spare = OWNER_OF(home->spare_jobs, job, task);
+    home->spare_jobs = spare->task.next;
     home->spare_job_count--;
     return spare;
 }
@@ -100,36 +100,36 @@ void job_give_back(job *done) {
     loop *home = done->home;
     if (done->parser.body.capacity > SPARE_BUFFER_BYTES ||
         done->call.reply.capacity > SPARE_BUFFER_BYTES) {
-        done->errand.run = destroy;
-        workers_clean_up(home->settings.pool, &done->errand);
+        done->task.run = destroy;
+        workers_clean_up(home->settings.pool, &done->task);
     } else if (!is_worth_keeping(done)) {
-        destroy(&done->errand, NULL);
+        destroy(&done->task, NULL);
     } else {
-        done->errand.next = home->spare_jobs;
-        home->spare_jobs = &done->errand;
+        done->task.next = home->spare_jobs;
+        home->spare_jobs = &done->task;
         home->spare_job_count++;
     }
 }
 
 void jobs_free_spares(loop *home) {
     while (home->spare_jobs) {
-        destroy(&pop_spare(home)->errand, NULL);
+        destroy(&pop_spare(home)->task, NULL);
     }
 }
 
-/* ---- Travels ---- */
+/* ---- Moving between threads ---- */
 
-static void run_on_worker(task *errand, tp_scratch *scratch);
-static void run_at_home(task *errand, tp_scratch *unused);
+static void run_on_worker(task *item, tp_scratch *scratch);
+static void run_at_home(task *item, tp_scratch *unused);
 
-static void deliver(task *errand, tp_scratch *unused) {
+static void deliver(task *item, tp_scratch *unused) {
     (void)unused;
-    connection_answered(OWNER_OF(errand, job, errand)->client);
+    connection_answered(OWNER_OF(item, job, task)->client);
 }
 
 static void send_home(job *work, void (*run)(task *, tp_scratch *)) {
-    work->errand.run = run;
-    mailbox_post(&work->home->mail, &work->errand);
+    work->task.run = run;
+    mailbox_post(&work->home->mail, &work->task);
 }
 
 /* True if it is answered, and so still this thread's. */
@@ -138,8 +138,8 @@ static bool advance(job *work, api_thread *thread) {
     if (outcome != API_NEEDS_TIME) {
         return outcome == API_ANSWERED;
     }
-    work->errand.run = run_on_worker;
-    if (workers_submit(work->home->settings.pool, &work->errand)) {
+    work->task.run = run_on_worker;
+    if (workers_submit(work->home->settings.pool, &work->task)) {
         return false;
     }
     wire_error busy;
@@ -154,7 +154,7 @@ static void serve_next_writers(api_thread *thread) {
     if (!thread->next_writer) {
         return;
     }
-    uint64_t turn_end = thread->hurried ? uv_hrtime() + LOOP_TURN_NS : 0;
+    uint64_t turn_end = thread->on_event_loop ? uv_hrtime() + LOOP_TURN_NS : 0;
     while (thread->next_writer) {
         job *next = OWNER_OF(thread->next_writer, job, call);
         thread->next_writer = NULL;
@@ -166,8 +166,8 @@ static void serve_next_writers(api_thread *thread) {
     }
 }
 
-static void run_on_worker(task *errand, tp_scratch *scratch) {
-    job *work = OWNER_OF(errand, job, errand);
+static void run_on_worker(task *item, tp_scratch *scratch) {
+    job *work = OWNER_OF(item, job, task);
     api_thread thread = {.service = work->home->settings.service, .scratch = scratch};
     if (advance(work, &thread)) {
         send_home(work, deliver);
@@ -182,9 +182,9 @@ static bool advance_at_home(job *work) {
     return answered;
 }
 
-static void run_at_home(task *errand, tp_scratch *unused) {
-    if (advance_at_home(OWNER_OF(errand, job, errand))) {
-        deliver(errand, unused);
+static void run_at_home(task *item, tp_scratch *unused) {
+    if (advance_at_home(OWNER_OF(item, job, task))) {
+        deliver(item, unused);
     }
 }
 
@@ -195,7 +195,7 @@ void job_resume(store_turn *turn) {
 /* ---- Starting ---- */
 
 static void begin(job *work) {
-    api_request request = http_parser_request(&work->parser);
+    http_request request = http_parser_request(&work->parser);
     api_call_begin(&work->call, &request);
     work->started = work->home->clock;
 }
@@ -216,7 +216,7 @@ bool job_start(job *work) {
         begin(work);
         work->call.route = api_route_of(work->call.request.target);
         work->call.status = 204;
-        parser->progress.manner.preflight = true;
+        parser->progress.reply.preflight = true;
         break;
     case ACCESS_REFUSED:
         job_refuse(work, &parser->error);

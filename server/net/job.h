@@ -7,7 +7,7 @@
 #include "server/net/loop.h"
 
 typedef struct job {
-    task errand;
+    task task;
     loop *home;
     struct connection *client;
     uint64_t started;  /* by its loop's clock */

@@ -50,7 +50,7 @@ int loop_create(const loop_settings *settings, loop **created) {
         return UV_ENOMEM;
     }
     self->settings = *settings;
-    self->api = (api_thread){.service = settings->service, .hurried = true};
+    self->api = (api_thread){.service = settings->service, .on_event_loop = true};
     self->stop_request.run = begin_stopping;
     wire_buffer_init(&self->output, NULL);
     wire_buffer_init(&self->log_line, NULL);

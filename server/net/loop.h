@@ -3,9 +3,9 @@
 #ifndef SERVER_NET_LOOP_H
 #define SERVER_NET_LOOP_H
 
+#include "server/access/policy.h"
 #include "server/api/metrics.h"
 #include "server/base/line_log.h"
-#include "server/http/access.h"
 #include "server/http/date.h"
 #include "server/net/mailbox.h"
 

@@ -12,16 +12,16 @@ static void on_mail(uv_poll_t *watcher, int status, int events) {
         return;
     }
     task *oldest = NULL;
-    for (task *letter = atomic_exchange(&box->newest, NULL); letter;) {
-        task *older = letter->next;
-        letter->next = oldest;
-        oldest = letter;
-        letter = older;
+    for (task *message = atomic_exchange(&box->newest, NULL); message;) {
+        task *older = message->next;
+        message->next = oldest;
+        oldest = message;
+        message = older;
     }
     while (oldest) {
-        task *letter = oldest;
-        oldest = letter->next;
-        letter->run(letter, NULL);
+        task *message = oldest;
+        oldest = message->next;
+        message->run(message, NULL);
     }
 }
 
@@ -39,12 +39,12 @@ int mailbox_open(mailbox *box, uv_loop_t *events) {
     return 0;
 }
 
-void mailbox_post(mailbox *box, task *letter) {
+void mailbox_post(mailbox *box, task *message) {
     task *older = atomic_load(&box->newest);
     do {
-        letter->next = older;
-    } while (!atomic_compare_exchange_weak(&box->newest, &older, letter));
-    /* Only the first letter rings, so the pipe cannot fill. */
+        message->next = older;
+    } while (!atomic_compare_exchange_weak(&box->newest, &older, message));
+    /* Only the first message rings, so the pipe cannot fill. */
     while (!older && write(box->pipe[1], "", 1) < 0 && errno == EINTR) {
     }
 }

@@ -18,7 +18,7 @@ typedef struct mailbox {
 /* Tasks run on `events` in the order posted, with no scratch. Returns 0 or a libuv error. */
 int mailbox_open(mailbox *box, uv_loop_t *events);
 
-void mailbox_post(mailbox *box, task *letter);
+void mailbox_post(mailbox *box, task *message);
 
 /* On the loop's thread, when no more will be posted. */
 void mailbox_close(mailbox *box);

@@ -17,12 +17,13 @@ void offline_close(offline_server *server) {
     api_call_destroy(&server->call);
 }
 
-void offline_answer(offline_server *server, const api_request *request) {
-    api_thread thread = {
-        .service = &server->service, .scratch = server->scratch, .hurried = server->hurried};
+void offline_answer(offline_server *server, const http_request *request) {
+    api_thread thread = {.service = &server->service,
+                         .scratch = server->scratch,
+                         .on_event_loop = server->on_event_loop};
     api_call_begin(&server->call, request);
     while (api_advance(&server->call, &thread) == API_NEEDS_TIME) {
-        thread.hurried = false;
+        thread.on_event_loop = false;
     }
 }
 
@@ -35,7 +36,7 @@ static void refuse_request(offline_server *server) {
 http_event offline_feed(offline_server *server, wire_text *input) {
     http_event event = http_parser_feed(&server->parser, input);
     if (event == HTTP_HAS_REQUEST) {
-        api_request request = http_parser_request(&server->parser);
+        http_request request = http_parser_request(&server->parser);
         offline_answer(server, &request);
         http_parser_reset(&server->parser);
     } else if (event == HTTP_REFUSED) {

@@ -2,6 +2,7 @@
 #ifndef SERVER_REPLAY_OFFLINE_H
 #define SERVER_REPLAY_OFFLINE_H
 
+#include "server/api/api.h"
 #include "server/http/parser.h"
 
 /* The flags that decide which calls are refused. */
@@ -12,8 +13,8 @@ typedef struct offline_settings {
 
 /* It must not move while it is open. */
 typedef struct offline_server {
-    api_call call; /* the last that was answered */
-    bool hurried;  /* begin each call as an event loop does, and end it as a worker does */
+    api_call call;      /* the last that was answered */
+    bool on_event_loop; /* begin each call as an event loop does, and end it as a worker does */
 
     memory_account account;
     api_service service;
@@ -25,7 +26,7 @@ typedef struct offline_server {
 bool offline_open(offline_server *server, offline_settings settings);
 void offline_close(offline_server *server);
 
-void offline_answer(offline_server *server, const api_request *request);
+void offline_answer(offline_server *server, const http_request *request);
 
 /* http_parser_feed(). After HTTP_HAS_REQUEST or HTTP_REFUSED, `call` has the answer and the next
  * bytes begin a new request. */

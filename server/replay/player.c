@@ -52,7 +52,8 @@ static bool renumber(offline_server *server, int64_t number) {
     uint32_t count = 1;
     store_span span;
     store_read(maps, server->call.name, STORE_NEWEST, &made, &count, &span);
-    bool done = made && store_restore(maps, server->call.name, made->map, number);
+    bool done =
+        made && store_restore(maps, server->call.name, made->map, number, made->idle_seconds);
     store_release(maps, made);
     return done;
 }

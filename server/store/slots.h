@@ -26,7 +26,7 @@ struct store_slot {
     map_version *newest;
     map_version *staged; /* what `newest` will be if the pending writes all stand */
     uint32_t pending;
-    uint64_t setbacks; /* how often the pending writes have been undone */
+    uint64_t rollbacks; /* how often the pending writes have been undone */
     task_queue waiting;
 };
 

@@ -71,9 +71,9 @@ typedef enum store_change_kind {
  * has ended and its write is settled. */
 typedef struct store_turn {
     task link;
-    store_slot *slot;  /* NULL outside the queue */
-    map_version *base; /* what the writers ahead left, even if that is still pending */
-    uint64_t setbacks; /* the slot's, when `base` was taken */
+    store_slot *slot;   /* NULL outside the queue */
+    map_version *base;  /* what the writers ahead left, even if that is still pending */
+    uint64_t rollbacks; /* the slot's, when `base` was taken */
 
     /* The write, with all its memory in hand. */
     store_slot *target;
@@ -102,9 +102,10 @@ typedef struct store_change {
     tp_map *map;       /* the new content, if any; borrowed */
     const char *edits; /* for an edit: its JSON list, for the changes feed */
     size_t edits_size;
-    bool small_step;     /* for an edit: it touched little */
-    const char *copy_of; /* for a replacement: the map it came from; lent until it is settled */
-    int64_t number;      /* for a replacement: its version, or 0 for the next */
+    bool small_step;       /* for an edit: it touched little */
+    const char *copy_of;   /* for a replacement: the map it came from; lent until it is settled */
+    int64_t number;        /* for a replacement: its version, or 0 for the next */
+    uint32_t idle_seconds; /* for a replacement. An edit keeps the map's */
 } store_change;
 
 typedef enum store_outcome {
@@ -123,7 +124,8 @@ store_turn *store_end_turn(store *maps, store_turn *turn);
 
 /* Adds a map at version `number`, before the store has a journal or is used by another thread.
  * False when out of memory. */
-bool store_restore(store *maps, const char *name, tp_map *map, int64_t number);
+bool store_restore(store *maps, const char *name, tp_map *map, int64_t number,
+                   uint32_t idle_seconds);
 
 /* ---- For a journal, which decides whether each write stands ---- */
 

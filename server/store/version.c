@@ -21,6 +21,7 @@ map_version *version_create(memory_account *account, tp_map *map, const char *ed
     atomic_init(&version->references, 1);
     version->small_step = false;
     version->number = 0;
+    version->idle_seconds = 0;
     version->map = tp_map_retain(map);
     version->account = account;
     version->disposal = (task){.run = dispose};

@@ -9,6 +9,7 @@ typedef struct map_version {
     atomic_uint references;
     bool small_step; /* it differs little from the version before */
     int64_t number;
+    uint32_t idle_seconds; /* the map expires when unused for so long; 0 for never */
     tp_map *map;
     memory_account *account;
     task disposal;

@@ -5,7 +5,7 @@
 static void grant_turn(store_slot *slot, store_turn *turn) {
     slot->writing = true;
     turn->base = slot->staged ? version_retain(slot->staged) : NULL;
-    turn->setbacks = slot->setbacks;
+    turn->rollbacks = slot->rollbacks;
 }
 
 store_wait store_begin_turn(store *maps, const char *name, store_turn *turn) {
@@ -69,19 +69,22 @@ static bool prepare(store *maps, store_turn *turn, const store_change *change) {
     }
     int64_t next = turn->base ? turn->base->number + 1 : 1;
     version->number = change->number > 0 ? change->number : next;
+    version->idle_seconds =
+        change->kind == STORE_EDIT ? turn->base->idle_seconds : change->idle_seconds;
     version->small_step = change->small_step;
     turn->version = version;
     return true;
 }
 
 /* What a write leaves to be freed outside the lock. */
-typedef struct leavings {
+typedef struct deferred_frees {
     history forgotten;
     map_version *expired;
     workers *cleaners;
-} leavings;
+} deferred_frees;
 
-static void append_edit(store *maps, store_slot *slot, const store_turn *turn, leavings *left) {
+static void append_edit(store *maps, store_slot *slot, const store_turn *turn,
+                        deferred_frees *left) {
     past_add_newest(slot, turn->changed_at);
     /* With no memory for a longer history, it stays as long as it is. */
     if (slot->versions.count > maps->past_versions || !history_reserve(&slot->versions)) {
@@ -94,7 +97,8 @@ static void append_edit(store *maps, store_slot *slot, const store_turn *turn, l
     }
 }
 
-static void start_over(store *maps, store_slot *slot, const store_turn *turn, leavings *left) {
+static void start_over(store *maps, store_slot *slot, const store_turn *turn,
+                       deferred_frees *left) {
     left->forgotten = past_take_all(slot);
     slot->versions = turn->fresh;
     if (turn->version) {
@@ -108,9 +112,9 @@ static void start_over(store *maps, store_slot *slot, const store_turn *turn, le
 }
 
 /* Under the lock. */
-static leavings publish(store *maps, store_turn *turn) {
+static deferred_frees publish(store *maps, store_turn *turn) {
     store_slot *slot = turn->target;
-    leavings left = {.cleaners = maps->cleaners};
+    deferred_frees left = {.cleaners = maps->cleaners};
     if (turn->kind == STORE_NO_CHANGE) {
         turn->settled_at = store_clock(maps);
         return left;
@@ -126,16 +130,16 @@ static leavings publish(store *maps, store_turn *turn) {
 }
 
 /* Under the lock. */
-static leavings undo(store *maps, const store_turn *turn) {
+static deferred_frees undo(store *maps, const store_turn *turn) {
     store_slot *slot = turn->target;
     if (turn->kind != STORE_NO_CHANGE && !store_is_doomed(turn)) {
-        slot->setbacks++;
+        slot->rollbacks++;
         slot->staged = slot->newest;
     }
-    return (leavings){turn->fresh, turn->version, maps->cleaners};
+    return (deferred_frees){turn->fresh, turn->version, maps->cleaners};
 }
 
-static void clear_away(leavings *left) {
+static void clear_away(deferred_frees *left) {
     version_release(left->expired, left->cleaners);
     history_destroy(&left->forgotten, left->cleaners);
 }
@@ -160,18 +164,20 @@ store_outcome store_commit(store *maps, store_turn *turn, const store_change *ch
         uv_mutex_unlock(&part->lock);
         return STORE_PENDING;
     }
-    leavings left = publish(maps, turn);
+    deferred_frees left = publish(maps, turn);
     uv_mutex_unlock(&part->lock);
     clear_away(&left);
     return STORE_SETTLED;
 }
 
-bool store_restore(store *maps, const char *name, tp_map *map, int64_t number) {
+bool store_restore(store *maps, const char *name, tp_map *map, int64_t number,
+                   uint32_t idle_seconds) {
     store_turn turn;
     if (store_begin_turn(maps, name, &turn) != STORE_YOUR_TURN) {
         return false;
     }
-    store_change change = {.kind = STORE_REPLACE, .map = map, .number = number};
+    store_change change = {
+        .kind = STORE_REPLACE, .map = map, .number = number, .idle_seconds = idle_seconds};
     store_turn *none = NULL;
     bool restored = store_commit(maps, &turn, &change, &none) == STORE_SETTLED;
     store_end_turn(maps, &turn);
@@ -189,14 +195,14 @@ const char *store_written_name(const store_turn *turn) {
 }
 
 bool store_is_doomed(const store_turn *turn) {
-    return turn->setbacks != turn->target->setbacks;
+    return turn->rollbacks != turn->target->rollbacks;
 }
 
 void store_settle(store *maps, store_turn *turn) {
     store_slot *slot = turn->target;
     shard *part = slot->home;
     uv_mutex_lock(&part->lock);
-    leavings left = turn->failure ? undo(maps, turn) : publish(maps, turn);
+    deferred_frees left = turn->failure ? undo(maps, turn) : publish(maps, turn);
     slot->pending--;
     slot_remove_if_unused(slot);
     uv_mutex_unlock(&part->lock);

@@ -14,8 +14,8 @@ static const char *format_name(void) {
     report_finding("the program has the name of a format");
 }
 
-static int ask(offline_server *server, api_method method, const char *target, wire_text body) {
-    api_request request = {.method = method, .target = {target, strlen(target)}, .body = body};
+static int ask(offline_server *server, http_method method, const char *target, wire_text body) {
+    http_request request = {.method = method, .target = {target, strlen(target)}, .body = body};
     offline_answer(server, &request);
     check_answer(&server->call);
     return server->call.status;
@@ -32,11 +32,11 @@ static uint64_t hash_of(offline_server *server, const char *name) {
 }
 
 static void check_export(offline_server *server) {
-    REQUIRE(ask(server, API_GET, "/v1/maps/file/tiles", (wire_text){0}) == 200);
+    REQUIRE(ask(server, METHOD_GET, "/v1/maps/file/tiles", (wire_text){0}) == 200);
     wire_buffer rows;
     wire_buffer_init(&rows, NULL);
     wire_write(&rows, server->call.reply.data, server->call.reply.length);
-    REQUIRE(ask(server, API_PUT, "/v1/maps/rows", (wire_text){rows.data, rows.length}) == 201);
+    REQUIRE(ask(server, METHOD_PUT, "/v1/maps/rows", (wire_text){rows.data, rows.length}) == 201);
     REQUIRE(hash_of(server, "file") == hash_of(server, "rows"));
     wire_buffer_free(&rows);
 }
@@ -54,10 +54,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     offline_server server;
     open_small_server(&server);
-    if (ask(&server, API_PUT, target, file) == 201) {
+    if (ask(&server, METHOD_PUT, target, file) == 201) {
         check_export(&server);
     } else {
-        REQUIRE(ask(&server, API_GET, "/v1/maps/file", (wire_text){0}) == 404);
+        REQUIRE(ask(&server, METHOD_GET, "/v1/maps/file", (wire_text){0}) == 404);
     }
     close_server(&server);
     return 0;

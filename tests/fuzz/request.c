@@ -1,5 +1,5 @@
 /* The input is what a client sends on one connection. It is served twice: whole, and in pieces by
- * a hurried thread. The answers must be the same. */
+ * an event loop. The answers must be the same. */
 #include "server/http/response.h"
 #include "tests/fuzz/checks.h"
 
@@ -33,7 +33,8 @@ static bool serve_piece(offline_server *server, wire_text piece, wire_buffer *an
         if (event == HTTP_HAS_REQUEST) {
             check_answer(&server->call);
             size_t before_head = answers->length;
-            http_write_head(answers, &server->call, (http_manner){.keep_alive = true});
+            http_write_head(answers, api_reply_head(&server->call),
+                            (http_reply_options){.keep_alive = true});
             wire_buffer_truncate(answers, before_head); /* it may hold the time */
             wire_write_integer(answers, server->call.status);
             wire_write(answers, server->call.reply.data, server->call.reply.length);
@@ -46,12 +47,12 @@ static bool serve_piece(offline_server *server, wire_text piece, wire_buffer *an
 static void serve(const wire_buffer *sent, uint32_t cuts, wire_buffer *answers) {
     offline_server server;
     open_small_server(&server);
-    server.hurried = cuts != 0;
+    server.on_event_loop = cuts != 0;
     uint32_t longest_piece = 1U << cuts % 8;
     bool open = true;
     for (size_t at = 0, size = 0; open && at < sent->length; at += size) {
         size = sent->length - at;
-        if (server.hurried) {
+        if (server.on_event_loop) {
             cuts = cuts * 1664525 + 1013904223;
             size_t wanted = 1 + (cuts >> 16) % longest_piece;
             size = wanted < size ? wanted : size;

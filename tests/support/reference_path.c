@@ -70,7 +70,7 @@ static tp_heuristic heuristic_of(const tp_path_options *options) {
                                                                   : options->heuristic;
 }
 
-static void survey_portals(search *s) {
+static void index_portals(search *s) {
     tp_point *entrances = zeroed_array(s->flat->portal_count, sizeof(tp_point));
     s->entrances = (ref_points){entrances, s->flat->portal_count};
     s->through_portal = INT64_MAX;
@@ -332,7 +332,7 @@ tp_path_result ref_path(const flat_map *flat, const tp_path_options *options) {
         .opened = zeroed_array(most_steps * most_moves + flat->portal_count, sizeof(tp_trace_node)),
         .result = {.status = TP_STATUS_UNREACHABLE, .goal = -1},
         .end = -1};
-    survey_portals(&s);
+    index_portals(&s);
     answer(&s);
     s.result.trace = s.trace;
     s.result.trace_count = options->trace ? (uint32_t)s.result.steps : 0;

@@ -182,8 +182,8 @@ static bool sees(const scene *s, const tp_observer *observer, tp_point at, bool 
 }
 
 /* Returns the size of the range, and marks in `seen` what is visible in it, if given a scene. */
-static int32_t survey(const flat_map *flat, const tp_observer *observer, const scene *s, bool walls,
-                      bool *seen) {
+static int32_t scan_observer(const flat_map *flat, const tp_observer *observer, const scene *s,
+                             bool walls, bool *seen) {
     int32_t size = 0;
     for (int32_t dy = -observer->radius; dy <= observer->radius; dy++) {
         for (tp_point at = {0, observer->from.y + dy}; flat_has(flat, at.x, at.y); at.x++) {
@@ -204,7 +204,7 @@ tp_tiles_result ref_fov(const flat_map *flat, const tp_fov_options *options) {
     uint32_t observer_count = several ? options->observer_count : 1;
     int32_t price = 0;
     for (uint32_t i = 0; i < observer_count; i++) {
-        price += survey(flat, &observers[i], NULL, false, NULL);
+        price += scan_observer(flat, &observers[i], NULL, false, NULL);
     }
     if (price > options->max_steps) {
         return (tp_tiles_result){.status = TP_STATUS_EXHAUSTED, .needed = price};
@@ -212,7 +212,7 @@ tp_tiles_result ref_fov(const flat_map *flat, const tp_fov_options *options) {
     scene s = scene_create(flat, &options->sight, 2 * TP_LIMIT_RADIUS + 1);
     bool *seen = zeroed_array(flat_area(flat), sizeof(bool));
     for (uint32_t i = 0; i < observer_count; i++) {
-        survey(flat, &observers[i], &s, options->walls, seen);
+        scan_observer(flat, &observers[i], &s, options->walls, seen);
     }
     bool *listable = ref_listable(flat, options->listing);
     tp_point *tiles = zeroed_array((size_t)price, sizeof(tp_point));

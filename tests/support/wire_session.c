@@ -4,9 +4,9 @@
 
 #include "proto/codec/edit.h"
 #include "proto/codec/maps.h"
-#include "proto/codec/put.h"
 #include "proto/codec/query.h"
 #include "proto/codec/text.h"
+#include "proto/import/upload.h"
 
 wire_session session;
 static wire_buffer reply_text, repeated_text;
@@ -48,12 +48,12 @@ static bool put_map(const wire_request *request) {
         return false;
     }
     if (put.copy_of) {
-        wire_write_facts(&session.reply, put.copy_of, session.map, put.version);
+        wire_write_facts(&session.reply, (wire_facts){put.copy_of, session.map, put.version, 0});
         return true;
     }
     assert_int_equal(tp_map_create(&put.options, NULL, &map), TP_OK);
     replace_map(map, 1);
-    wire_write_facts(&session.reply, "map", map, 1);
+    wire_write_facts(&session.reply, (wire_facts){"map", map, 1, (uint32_t)put.idle_seconds});
     return true;
 }
 

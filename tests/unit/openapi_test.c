@@ -11,6 +11,7 @@
 #include "proto/codec/queries/type.h"
 #include "proto/codec/tables.h"
 #include "proto/import/format.h"
+#include "proto/import/upload.h"
 
 enum { MOST_FIELDS = 64 };
 
@@ -343,7 +344,8 @@ static void map_bodies_match(void **state) {
     cJSON_ArrayForEach(form, choices) {
         add_properties(&forms, form);
     }
-    EXPECT_TABLES(forms, &wire_put_table, &wire_placement_table, &wire_extras_table);
+    EXPECT_TABLES(forms, &wire_put_table, &wire_placement_table, &wire_extras_table,
+                  &wire_expiry_table);
     EXPECT_TABLES(named("Profile"), &wire_profile_table);
     EXPECT_TABLES(named("Portal"), &wire_portal_table);
     EXPECT_TABLES(named("LegendEntry"), &wire_legend_table);
@@ -360,7 +362,7 @@ static void map_files_match(void **state) {
     /* Only a file needs `format`, and the same route takes JSON. */
     assert_int_equal(wire_file_table.count, 1);
     wire_field format = {wire_file_table.fields[0].name, WIRE_CHOICE, .choices = names};
-    EXPECT_TABLES(put, &(wire_table){&format, 1}, &wire_placement_table);
+    EXPECT_TABLES(put, &(wire_table){&format, 1}, &wire_placement_table, &wire_expiry_table);
 }
 
 static void reads_match(void **state) {

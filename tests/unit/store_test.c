@@ -20,7 +20,7 @@ static int set_up(void **state) {
     options.width = options.height = 1;
     assert_int_equal(tp_map_create(&options, NULL, &self->map), TP_OK);
     self->maps = store_create(3, &self->account, NULL);
-    assert_true(store_restore(self->maps, "a", self->map, 1));
+    assert_true(store_restore(self->maps, "a", self->map, 1, 0));
     *state = self;
     return 0;
 }

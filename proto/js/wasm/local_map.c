@@ -137,7 +137,7 @@ EXPORT("load") int local_load(double version) {
                 check_library(tp_map_create(&put.options, NULL, &map));
     if (good) {
         start_versions(map, (int64_t)version);
-        wire_write_facts(&reply, "", map, versions.newest);
+        wire_write_facts(&reply, (wire_facts){.name = "", .map = map, .version = versions.newest});
     }
     return finish(good);
 }

@@ -8,17 +8,18 @@
 
 static offline_server server;
 
-/* Carries out the call, and says whether a hurried thread could. */
-static bool is_done_at_once(api_method method, const char *target, const char *body) {
-    api_request request = {
+/* Carries out the call, and says whether an event loop could. */
+static bool is_done_at_once(http_method method, const char *target, const char *body) {
+    http_request request = {
         .method = method, .target = {target, strlen(target)}, .body = {body, strlen(body)}};
-    api_thread thread = {.service = &server.service, .scratch = server.scratch, .hurried = true};
+    api_thread thread = {
+        .service = &server.service, .scratch = server.scratch, .on_event_loop = true};
     api_call_begin(&server.call, &request);
     while (api_advance(&server.call, &thread) == API_NEEDS_TIME) {
-        thread.hurried = false;
+        thread.on_event_loop = false;
     }
     assert_in_range(server.call.status, 200, 201);
-    return thread.hurried;
+    return thread.on_event_loop;
 }
 
 /* Puts the map `name`, from the members in `source` and so many profiles and portals. */
@@ -41,7 +42,7 @@ static bool put_at_once(const char *name, const char *source, int profiles, int 
     wire_write_raw(&body, source);
     wire_write(&body, "}", sizeof "}");
     snprintf(text, sizeof text, "/v1/maps/%s", name);
-    bool at_once = is_done_at_once(API_PUT, text, body.data);
+    bool at_once = is_done_at_once(METHOD_PUT, text, body.data);
     wire_buffer_free(&body);
     return at_once;
 }
@@ -57,7 +58,7 @@ static void profiles_and_portals_count(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         int profiles = cases[i].profiles;
         assert_int_equal(put_at_once("m", one_block, profiles, cases[i].portals), cases[i].quick);
-        assert_int_equal(is_done_at_once(API_POST, "/v1/maps/m/fill", ONE_TILE), cases[i].quick);
+        assert_int_equal(is_done_at_once(METHOD_POST, "/v1/maps/m/fill", ONE_TILE), cases[i].quick);
         put_at_once("m", one_block, 0, cases[i].portals);
         assert_int_equal(put_at_once("copy", "\"copy_of\":\"m\"", profiles, 0), cases[i].quick);
     }

@@ -1,8 +1,10 @@
-#include "server/http/access.h"
+#include "server/access/policy.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
+
+#include "server/api/routes.h"
 
 enum { QUOTED_BYTES = 120 };
 
@@ -203,7 +205,7 @@ static bool check_token(const access_policy *policy, const http_parser *parser, 
     if (token_matches(&policy->full, given)) {
         return true;
     }
-    api_request request = http_parser_request(parser);
+    http_request request = http_parser_request(parser);
     api_right needed = api_right_needed(&request);
     if (token_matches(&policy->read_only, given)) {
         return needed != API_RIGHT_TO_WRITE ||

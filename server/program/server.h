@@ -1,11 +1,9 @@
 /* The running server: its store, workers, loops and listener, from start to stop. */
-#ifndef SERVER_NET_SERVER_H
-#define SERVER_NET_SERVER_H
+#ifndef SERVER_PROGRAM_SERVER_H
+#define SERVER_PROGRAM_SERVER_H
 
 #include <stdbool.h>
 #include <stdint.h>
-
-#include "server/cli/flags.h"
 
 enum { SERVER_MAX_THREADS = 256 };
 
@@ -21,7 +19,8 @@ typedef struct server_settings {
     const char *data;                                      /* NULL keeps maps in memory only */
     const char *record;                                    /* NULL records nothing */
     const char *token_file, *read_token_file, *access_log; /* each may be NULL */
-    flag_list origins;
+    const char *const *origins;
+    uint32_t origin_count;
 } server_settings;
 
 /* Serves until SIGTERM or SIGINT. False, with the cause on stderr, if it could not start or record.

@@ -1,4 +1,4 @@
-#include "server/replay/recorder.h"
+#include "server/record/recorder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,7 @@
 #include <uv.h>
 
 #include "proto/codec/maps.h"
-#include "server/replay/transcript.h"
+#include "server/record/transcript.h"
 
 #define NOT_READ UINT64_MAX
 
@@ -24,13 +24,14 @@ typedef struct held_line {
 } held_line;
 
 struct recorder {
+    api_observer observer;
     store *maps;
     const char *path;
     int file;
     atomic_bool stopped;
 
     uv_mutex_t lock;                /* for the rest, and for writing the file */
-    recorded_call *oldest, *newest; /* the calls under way */
+    observed_call *oldest, *newest; /* the calls under way */
     held_line *first, *last;        /* in order of place */
     size_t held_bytes;
 };
@@ -113,7 +114,7 @@ static bool targets(const api_call *call, const char *prefix) {
 
 /* The others depend on the caller, the load or the memory at hand, and change nothing. */
 static bool is_repeatable(const api_call *call) {
-    return targets(call, "/v1/maps") && call->request.method != API_OTHER_METHOD &&
+    return targets(call, "/v1/maps") && call->request.method != METHOD_OTHER &&
            call->status != wire_code_status(WIRE_UNAUTHORIZED) &&
            call->status != wire_code_status(WIRE_FORBIDDEN) &&
            call->status != wire_code_status(WIRE_VERSION_GONE) && call->status < 500;
@@ -121,7 +122,7 @@ static bool is_repeatable(const api_call *call) {
 
 /* A copy reads its source and then changes its own name. The source may move on in between. */
 static bool is_stale_copy(store *maps, const api_call *call) {
-    uint64_t read_at = call->recorded.read_at;
+    uint64_t read_at = call->observed.read_at;
     if (!call->turn.copy_of || read_at == NOT_READ || read_at + 1 == call->turn.changed_at) {
         return false;
     }
@@ -160,21 +161,22 @@ static uint64_t transcribe(store *maps, const api_call *call, wire_buffer *line)
     /* A list reads one map after another, so one that a change overlapped is of no one moment. */
     uint64_t now = store_clock(maps);
     bool is_list = call->status == 200 && !targets(call, "/v1/maps/");
-    transcribe_call(line, call, call->request.body, !is_list || now == call->recorded.began_at);
+    transcribe_call(line, call, call->request.body, !is_list || now == call->observed.began_at);
     if (turn->target) {
         return turn->changed_at ? place_of_change(turn->changed_at) : place_after(turn->settled_at);
     }
-    return place_after(call->recorded.read_at != NOT_READ ? call->recorded.read_at : now);
+    return place_after(call->observed.read_at != NOT_READ ? call->observed.read_at : now);
 }
 
-void recorder_begin(recorder *self, api_call *call) {
-    recorded_call *part = &call->recorded;
-    if (!self || part->under_way || atomic_load(&self->stopped)) {
+static void begin_call(api_observer *observer, api_call *call) {
+    recorder *self = OWNER_OF(observer, recorder, observer);
+    observed_call *part = &call->observed;
+    if (part->under_way || atomic_load(&self->stopped)) {
         return;
     }
     call->turn.target = NULL; /* an earlier request's write */
     uv_mutex_lock(&self->lock);
-    *part = (recorded_call){.read_at = NOT_READ,
+    *part = (observed_call){.read_at = NOT_READ,
                             .under_way = true,
                             .began_at = store_clock(self->maps),
                             .earlier = self->newest};
@@ -183,8 +185,9 @@ void recorder_begin(recorder *self, api_call *call) {
     uv_mutex_unlock(&self->lock);
 }
 
-void recorder_end(recorder *self, api_call *call) {
-    recorded_call *part = &call->recorded;
+static void end_call(api_observer *observer, api_call *call) {
+    recorder *self = OWNER_OF(observer, recorder, observer);
+    observed_call *part = &call->observed;
     if (!part->under_way) {
         return;
     }
@@ -228,7 +231,7 @@ static bool record_map(void *context, const store_entry *entry) {
     return true;
 }
 
-recorder *recorder_open(const char *path, const api_service *service, uint32_t past_versions) {
+recorder *recorder_open(const char *path, api_service *service, uint32_t past_versions) {
     recorder *self = calloc(1, sizeof *self);
     if (!self || uv_mutex_init(&self->lock) != 0) {
         (void)fprintf(stderr, "tilepath: cannot record: out of memory\n");
@@ -255,6 +258,8 @@ recorder *recorder_open(const char *path, const api_service *service, uint32_t p
         recorder_close(self);
         return NULL;
     }
+    self->observer = (api_observer){begin_call, end_call};
+    service->observer = &self->observer;
     return self;
 }
 

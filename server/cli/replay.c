@@ -1,11 +1,10 @@
 /* tilepath replay */
-#include "server/replay/command.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/cli/commands.h"
 #include "server/replay/player.h"
 
 enum { EXIT_DIFFERENT = 1, EXIT_UNREADABLE = 2 };

@@ -1,9 +1,9 @@
 /* Who may make which request: tokens, and the rules that keep strange web pages out. */
-#ifndef SERVER_HTTP_ACCESS_H
-#define SERVER_HTTP_ACCESS_H
+#ifndef SERVER_ACCESS_POLICY_H
+#define SERVER_ACCESS_POLICY_H
 
+#include "server/access/token.h"
 #include "server/http/parser.h"
-#include "server/http/token.h"
 
 enum { ACCESS_MOST_ORIGINS = 64 };
 

@@ -1,4 +1,4 @@
-#include "server/net/server.h"
+#include "server/program/server.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -7,6 +7,7 @@
 #include "server/disk/disk.h"
 #include "server/net/job.h"
 #include "server/net/listener.h"
+#include "server/record/recorder.h"
 
 enum { QUEUED_PER_WORKER = 256, STOP_SIGNAL_COUNT = 2 };
 
@@ -20,10 +21,11 @@ typedef struct server {
     access_policy access;
     line_log *access_log;
     disk *data;
+    recorder *recorder;
     loop *loops[SERVER_MAX_THREADS];
     uv_thread_t threads[SERVER_MAX_THREADS];
     unsigned loop_count;
-    listener door;
+    listener listener;
     uv_signal_t signals[STOP_SIGNAL_COUNT];
 } server;
 
@@ -40,7 +42,7 @@ static void on_signal(uv_signal_t *handle, int number) {
     for (int i = 0; i < STOP_SIGNAL_COUNT; i++) {
         uv_close((uv_handle_t *)&self->signals[i], NULL);
     }
-    listener_close(&self->door);
+    listener_close(&self->listener);
     stop_loops(self);
 }
 
@@ -78,7 +80,7 @@ static int add_loop(server *self, const loop_settings *settings) {
 /* Memory that is already on its way back comes before any past version. */
 static bool reclaim(void *context) {
     server *self = context;
-    return workers_finish_a_chore(self->pool) || store_shed_history(self->service.maps);
+    return workers_finish_a_cleanup(self->pool) || store_shed_history(self->service.maps);
 }
 
 /* Only once stored maps are loaded: if they are over the limit, the operator can delete some. */
@@ -94,8 +96,8 @@ static void limit_memory(server *self, uint32_t mebibytes) {
 }
 
 static bool read_access(access_policy *access, const server_settings *settings) {
-    for (uint32_t i = 0; i < settings->origins.count; i++) {
-        if (!access_allow_origins(access, settings->origins.items[i])) {
+    for (uint32_t i = 0; i < settings->origin_count; i++) {
+        if (!access_allow_origins(access, settings->origins[i])) {
             return false;
         }
     }
@@ -103,13 +105,13 @@ static bool read_access(access_policy *access, const server_settings *settings) 
 }
 
 static void guard_without_token(server *self, const server_settings *settings) {
-    if (self->door.loopback) {
+    if (self->listener.loopback) {
         self->access.own_host = settings->host;
     } else {
         (void)fprintf(stderr,
                       "tilepath: warning: anyone who can reach %s can read, edit and delete every "
                       "map; set --token-file\n",
-                      self->door.url);
+                      self->listener.url);
     }
 }
 
@@ -174,14 +176,14 @@ static bool start(server *self, const server_settings *settings) {
         threads = SERVER_MAX_THREADS;
     }
     if (!start_service(self, settings, threads) || !start_loops(self, settings, threads) ||
-        !listener_open(&self->door, settings->host, settings->port, self->loops, threads)) {
+        !listener_open(&self->listener, settings->host, settings->port, self->loops, threads)) {
         return false;
     }
     /* No connection is accepted until the first loop runs, so requests will see what follows. */
     if (settings->record) {
-        self->service.recorder = recorder_open(settings->record, &self->service, settings->history);
-        if (!self->service.recorder) {
-            listener_close(&self->door);
+        self->recorder = recorder_open(settings->record, &self->service, settings->history);
+        if (!self->recorder) {
+            listener_close(&self->listener);
             return false;
         }
     }
@@ -197,7 +199,7 @@ bool server_run(const server_settings *settings) {
     bool started = start(&self, settings);
     if (started) {
         watch_signals(&self);
-        printf("listening on %s\n", self.door.url);
+        printf("listening on %s\n", self.listener.url);
         (void)fflush(stdout);
     } else {
         stop_loops(&self);
@@ -214,7 +216,7 @@ bool server_run(const server_settings *settings) {
     for (unsigned i = 0; i < self.loop_count; i++) {
         loop_destroy(self.loops[i]);
     }
-    bool recorded = recorder_close(self.service.recorder);
+    bool recorded = recorder_close(self.recorder);
     store_destroy(self.service.maps);
     metrics_destroy(self.service.metrics);
     line_log_close(self.access_log);

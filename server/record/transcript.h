@@ -1,6 +1,6 @@
 /* The lines of a recording. Each function appends whole lines. */
-#ifndef SERVER_REPLAY_TRANSCRIPT_H
-#define SERVER_REPLAY_TRANSCRIPT_H
+#ifndef SERVER_RECORD_TRANSCRIPT_H
+#define SERVER_RECORD_TRANSCRIPT_H
 
 #include "server/api/api.h"
 

@@ -1,6 +1,6 @@
 /* A bearer token, read from a file. */
-#ifndef SERVER_HTTP_TOKEN_H
-#define SERVER_HTTP_TOKEN_H
+#ifndef SERVER_ACCESS_TOKEN_H
+#define SERVER_ACCESS_TOKEN_H
 
 #include "proto/codec/buffer.h"
 

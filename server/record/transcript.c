@@ -1,10 +1,10 @@
-#include "server/replay/transcript.h"
+#include "server/record/transcript.h"
 
 #include "proto/codec/maps.h"
 #include "proto/codec/text.h"
 
-static const char *const method_names[API_OTHER_METHOD] = {
-    [API_GET] = "GET", [API_POST] = "POST", [API_PUT] = "PUT", [API_DELETE] = "DELETE"};
+static const char *const method_names[METHOD_OTHER] = {
+    [METHOD_GET] = "GET", [METHOD_POST] = "POST", [METHOD_PUT] = "PUT", [METHOD_DELETE] = "DELETE"};
 
 static void write_hex(wire_buffer *out, char byte) {
     static const char digits[] = "0123456789abcdef";
@@ -70,7 +70,7 @@ void transcribe_start(wire_buffer *out, wire_limits limits, uint32_t past_versio
     WIRE_WRITE(out, "},\"calls\":[]}\n");
 }
 
-static void write_preconditions(wire_buffer *out, const api_request *request) {
+static void write_preconditions(wire_buffer *out, const http_request *request) {
     wire_text tag = request->if_match;
     if (!tag.data && !request->only_absent) {
         return;

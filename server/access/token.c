@@ -1,4 +1,4 @@
-#include "server/http/token.h"
+#include "server/access/token.h"
 
 #include <ctype.h>
 #include <errno.h>
