@@ -42,7 +42,9 @@ static wire_text authority_of(wire_text origin) {
 
 /* ---- Setting up ---- */
 
-bool access_read_tokens(access_policy *policy, const char *full_path, const char *read_only_path) {
+bool access_read_tokens(access_policy *policy, const char *full_path, const char *read_only_path,
+                        const char *signing_key_path) {
+    (void)signing_key_path;
     if (read_only_path && !full_path) {
         (void)fprintf(stderr,
                       "tilepath: --read-token-file needs --token-file, for those who edit\n");
@@ -219,8 +221,10 @@ static bool check_token(const access_policy *policy, const http_parser *parser, 
                                         "\"Authorization: Bearer TOKEN\"");
 }
 
-access_verdict access_check(const access_policy *policy, const http_parser *parser, bool large_body,
-                            wire_error *error) {
+access_verdict access_check(const access_policy *policy, access_cache *cache, access_pass *pass,
+                            const http_parser *parser, bool large_body, wire_error *error) {
+    (void)cache;
+    (void)pass;
     wire_text host = http_parser_header(parser, HTTP_HEADER_HOST);
     wire_text origin = http_parser_header(parser, HTTP_HEADER_ORIGIN);
     if ((policy->own_host && !check_host(policy, host, error)) ||

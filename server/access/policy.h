@@ -2,6 +2,7 @@
 #ifndef SERVER_ACCESS_POLICY_H
 #define SERVER_ACCESS_POLICY_H
 
+#include "server/access/pass.h"
 #include "server/access/token.h"
 #include "server/http/parser.h"
 
@@ -19,15 +20,20 @@ typedef struct access_policy {
 
 /* These two say on stderr why they fail. Either path may be NULL. `list` is one origin, or several
  * between commas, and must outlive the policy. */
-bool access_read_tokens(access_policy *policy, const char *full_path, const char *read_only_path);
+bool access_read_tokens(access_policy *policy, const char *full_path, const char *read_only_path,
+                        const char *signing_key_path);
 bool access_allow_origins(access_policy *policy, const char *list);
+
+static inline bool access_needs_token(const access_policy *policy) {
+    return policy->full.length > 0;
+}
 
 typedef enum access_verdict { ACCESS_GRANTED, ACCESS_PREFLIGHT, ACCESS_REFUSED } access_verdict;
 
 /* Judges the request whose head the parser has read. One with a large body needs a token even on a
  * route that is open. */
-access_verdict access_check(const access_policy *policy, const http_parser *parser, bool large_body,
-                            wire_error *error);
+access_verdict access_check(const access_policy *policy, access_cache *cache, access_pass *pass,
+                            const http_parser *parser, bool large_body, wire_error *error);
 
 /* The Access-Control-Allow-Origin for that request's reply, or nothing. */
 wire_text access_shared_with(const access_policy *policy, const http_parser *parser);

@@ -11,6 +11,7 @@
 #include "proto/codec/edit.h"
 #include "proto/codec/put.h"
 #include "proto/codec/query.h"
+#include "server/api/grant.h"
 #include "server/api/observer.h"
 #include "server/api/routes.h"
 #include "server/http/message.h"
@@ -54,6 +55,7 @@ typedef api_outcome api_step(api_call *call, api_thread *thread);
 /* One request on its way to an answer. It must not move meanwhile, and can then be used again. */
 struct api_call {
     http_request request;
+    const api_grant *grant; /* NULL, as api_call_begin() leaves it, allows everything */
 
     int status;
     wire_buffer reply;

@@ -22,6 +22,7 @@ void api_call_destroy(api_call *call) {
 
 void api_call_begin(api_call *call, const http_request *request) {
     call->request = *request;
+    call->grant = NULL;
     call->status = 0;
     call->allow = NULL;
     call->content_type = NULL;

@@ -89,7 +89,9 @@ api_outcome put_map(api_call *call, api_thread *thread) {
     if (body_needs_time(call, thread) || (thread->on_event_loop && may_be_file)) {
         return API_NEEDS_TIME;
     }
-    if (!wire_decode_put(&call->wire, &call->decoded.put, &call->error)) {
+    wire_put *put = &call->decoded.put;
+    if (!wire_decode_put(&call->wire, put, &call->error) ||
+        (put->copy_of && !grant_check_source(call->grant, put->copy_of, &call->error))) {
         return refuse(call, thread);
     }
     return write_in_turn(call, thread, make_map);

@@ -21,6 +21,7 @@ static void destroy(task *item, tp_scratch *unused) {
     (void)unused;
     job *done = OWNER_OF(item, job, task);
     http_parser_destroy(&done->parser);
+    access_pass_destroy(&done->pass);
     api_call_destroy(&done->call);
     memory_give_back(account_of(done), sizeof *done + done->body_claim);
     free(done);
@@ -31,7 +32,8 @@ static void destroy(task *item, tp_scratch *unused) {
 static bool admit_body(http_parser *parser, size_t size) {
     job *work = OWNER_OF(parser, job, parser);
     if (size > SMALL_BODY_BYTES &&
-        access_check(work->home->settings.access, parser, true, &parser->error) == ACCESS_REFUSED) {
+        access_check(work->home->settings.access, &work->home->tokens, &work->pass, parser, true,
+                     &parser->error) == ACCESS_REFUSED) {
         return false;
     }
     if (size <= work->body_claim) {
@@ -55,6 +57,7 @@ static job *create(loop *home) {
     }
     work->home = home;
     work->body_claim = 0;
+    work->pass = (access_pass){0};
     memory_take(account_of(work), sizeof *work);
     tp_allocator counted = memory_request_allocator(account_of(work));
     http_parser_init(&work->parser);
@@ -208,9 +211,11 @@ void job_refuse(job *work, const wire_error *error) {
 
 bool job_start(job *work) {
     http_parser *parser = &work->parser;
-    switch (access_check(work->home->settings.access, parser, false, &parser->error)) {
+    switch (access_check(work->home->settings.access, &work->home->tokens, &work->pass, parser,
+                         false, &parser->error)) {
     case ACCESS_GRANTED:
         begin(work);
+        work->call.grant = access_pass_grant(&work->pass);
         return advance_at_home(work);
     case ACCESS_PREFLIGHT:
         begin(work);

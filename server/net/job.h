@@ -13,6 +13,7 @@ typedef struct job {
     uint64_t started;  /* by its loop's clock */
     size_t body_claim; /* what is counted for the parser's body */
     http_parser parser;
+    access_pass pass;
     api_call call;
 } job;
 

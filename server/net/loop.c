@@ -77,6 +77,7 @@ void loop_stop(loop *self) {
 
 void loop_destroy(loop *self) {
     jobs_free_spares(self);
+    access_cache_destroy(&self->tokens);
     mailbox_destroy(&self->mail);
     uv_loop_close(&self->events);
     wire_buffer_free(&self->output);

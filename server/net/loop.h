@@ -32,6 +32,7 @@ typedef struct loop {
     uv_timer_t sweeper;
     uint64_t clock; /* uv_hrtime() at the start of this turn, or at its last reply */
     http_date date;
+    access_cache tokens;
 
     struct connection *connections;
     task *spare_jobs;

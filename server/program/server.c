@@ -101,7 +101,8 @@ static bool read_access(access_policy *access, const server_settings *settings) 
             return false;
         }
     }
-    return access_read_tokens(access, settings->token_file, settings->read_token_file);
+    return access_read_tokens(access, settings->token_file, settings->read_token_file,
+                              settings->signing_key_file);
 }
 
 static void guard_without_token(server *self, const server_settings *settings) {
@@ -187,7 +188,7 @@ static bool start(server *self, const server_settings *settings) {
             return false;
         }
     }
-    if (!settings->token_file) {
+    if (!access_needs_token(&self->access)) {
         guard_without_token(self, settings);
     }
     return true;

@@ -15,10 +15,10 @@ typedef struct server_settings {
     uint32_t max_tiles;
     uint32_t max_memory; /* in MiB */
     uint32_t history;
-    uint32_t request_timeout, idle_timeout;                /* in seconds */
-    const char *data;                                      /* NULL keeps maps in memory only */
-    const char *record;                                    /* NULL records nothing */
-    const char *token_file, *read_token_file, *access_log; /* each may be NULL */
+    uint32_t request_timeout, idle_timeout; /* in seconds */
+    const char *data;                       /* NULL keeps maps in memory only */
+    const char *record;                     /* NULL records nothing */
+    const char *token_file, *read_token_file, *signing_key_file, *access_log; /* each may be NULL */
     const char *const *origins;
     uint32_t origin_count;
 } server_settings;
