@@ -9,6 +9,7 @@
 #include <uv.h>
 
 #include "proto/codec/maps.h"
+#include "server/record/start.h"
 #include "server/record/transcript.h"
 
 #define NOT_READ UINT64_MAX
@@ -65,7 +66,8 @@ static void write_out(recorder *self, const char *bytes, size_t length) {
     }
 }
 
-static void write_and_empty(recorder *self, wire_buffer *lines) {
+static void write_and_empty(void *context, wire_buffer *lines) {
+    recorder *self = context;
     if (lines->failed) {
         stop(self, "out of memory");
     }
@@ -144,6 +146,7 @@ static void export_copy(wire_buffer *out, const api_call *call) {
     } else {
         wire_write_export(out, call->snapshot->map);
     }
+    transcribe_idle_seconds(out, (uint32_t)put->idle_seconds);
 }
 
 /* Returns the call's place. */
@@ -210,27 +213,6 @@ static void end_call(api_observer *observer, api_call *call) {
 
 /* ---- Opening and closing ---- */
 
-static bool record_map(void *context, const store_entry *entry) {
-    recorder *self = context;
-    store_span span;
-    uint32_t none = 0;
-    store_read(self->maps, entry->name, STORE_NEWEST, NULL, &none, &span);
-    wire_buffer line;
-    wire_buffer_init(&line, NULL);
-    bool first = true;
-    for (int64_t number = span.oldest; number <= span.newest; number++) {
-        map_version *version = NULL;
-        uint32_t one = 1;
-        if (store_read(self->maps, entry->name, number, &version, &one, &span) == STORE_FOUND) {
-            transcribe_version(&line, entry->name, version, first);
-            store_release(self->maps, version);
-            write_and_empty(self, &line);
-            first = false;
-        }
-    }
-    return true;
-}
-
 recorder *recorder_open(const char *path, api_service *service, uint32_t past_versions) {
     recorder *self = calloc(1, sizeof *self);
     if (!self || uv_mutex_init(&self->lock) != 0) {
@@ -253,7 +235,7 @@ recorder *recorder_open(const char *path, api_service *service, uint32_t past_ve
     wire_buffer_init(&line, NULL);
     transcribe_start(&line, service->limits, past_versions);
     write_and_empty(self, &line);
-    store_list(self->maps, "", record_map, self);
+    record_held_maps(self->maps, write_and_empty, self);
     if (atomic_load(&self->stopped)) {
         recorder_close(self);
         return NULL;

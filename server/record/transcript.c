@@ -109,6 +109,15 @@ void transcribe_call(wire_buffer *out, const api_call *call, wire_text body, boo
     WIRE_WRITE(out, "}\n");
 }
 
+void transcribe_idle_seconds(wire_buffer *out, uint32_t idle_seconds) {
+    if (idle_seconds > 0 && !out->failed) {
+        wire_buffer_truncate(out, out->length - 1);
+        WIRE_WRITE(out, ",\"idle_seconds\":");
+        wire_write_integer(out, idle_seconds);
+        WIRE_WRITE(out, "}");
+    }
+}
+
 void transcribe_version(wire_buffer *out, const char *name, const map_version *version,
                         bool first) {
     wire_write_raw(out, first ? "{\"method\":\"PUT\"" : "{\"method\":\"POST\"");
@@ -119,6 +128,7 @@ void transcribe_version(wire_buffer *out, const char *name, const map_version *v
         wire_write_integer(out, version->number);
         WIRE_WRITE(out, ",\"body\":");
         wire_write_export(out, version->map);
+        transcribe_idle_seconds(out, version->idle_seconds);
     } else {
         WIRE_WRITE(out, "/edits\",\"body\":{\"edits\":");
         wire_write(out, version->edits, version->edits_size);
