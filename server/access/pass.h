@@ -1,30 +1,23 @@
-/* What is remembered of the tokens that have been checked. */
+/* The signed token, if any, by which a request was admitted. */
 #ifndef SERVER_ACCESS_PASS_H
 #define SERVER_ACCESS_PASS_H
 
-#include "server/api/grant.h"
+#include "server/access/cache.h"
 
-/* One request's. All zeroes is an empty one. */
+/* All zeroes is an empty one. */
 typedef struct access_pass {
-    const api_grant *grant;
+    jwt *token;
 } access_pass;
 
-/* One event loop's. All zeroes is an empty one. */
-typedef struct access_cache {
-    unsigned count;
-} access_cache;
-
+/* NULL if no claims limit the request. It lasts until the pass is used again or destroyed. */
 static inline const api_grant *access_pass_grant(const access_pass *pass) {
-    return pass->grant;
+    return pass->token ? &pass->token->grant : NULL;
 }
 
-/* On any thread. */
+/* Leaves it empty. On any thread. */
 static inline void access_pass_destroy(access_pass *pass) {
-    pass->grant = NULL;
-}
-
-static inline void access_cache_destroy(access_cache *cache) {
-    cache->count = 0;
+    jwt_release(pass->token);
+    pass->token = NULL;
 }
 
 #endif

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "server/api/routes.h"
-
 enum { QUOTED_BYTES = 120 };
 
 static wire_text text_of(const char *string) {
@@ -44,22 +42,7 @@ static wire_text authority_of(wire_text origin) {
 
 bool access_read_tokens(access_policy *policy, const char *full_path, const char *read_only_path,
                         const char *signing_key_path) {
-    (void)signing_key_path;
-    if (read_only_path && !full_path) {
-        (void)fprintf(stderr,
-                      "tilepath: --read-token-file needs --token-file, for those who edit\n");
-        return false;
-    }
-    if ((full_path && !token_read(&policy->full, full_path, "--token-file")) ||
-        (read_only_path && !token_read(&policy->read_only, read_only_path, "--read-token-file"))) {
-        return false;
-    }
-    if (token_matches(&policy->read_only, (wire_text){policy->full.bytes, policy->full.length})) {
-        (void)fprintf(stderr, "tilepath: --token-file and --read-token-file hold the same token, "
-                              "which would let readers edit\n");
-        return false;
-    }
-    return true;
+    return bearer_read_secrets(&policy->secrets, full_path, read_only_path, signing_key_path);
 }
 
 static bool is_origin(wire_text origin) {
@@ -201,30 +184,9 @@ static wire_text bearer_token(const http_parser *parser) {
     return value;
 }
 
-static bool check_token(const access_policy *policy, const http_parser *parser, bool large_body,
-                        wire_error *error) {
-    wire_text given = bearer_token(parser);
-    if (token_matches(&policy->full, given)) {
-        return true;
-    }
-    http_request request = http_parser_request(parser);
-    api_right needed = api_right_needed(&request);
-    if (token_matches(&policy->read_only, given)) {
-        return needed != API_RIGHT_TO_WRITE ||
-               wire_fail(error, WIRE_FORBIDDEN,
-                         "this token is read-only; a write needs the one in --token-file");
-    }
-    return (needed == API_NO_RIGHT && !large_body) ||
-           wire_fail(error, WIRE_UNAUTHORIZED, "%s",
-                     given.length > 0 ? "the token is not this server's"
-                                      : "this server needs a token; send the header "
-                                        "\"Authorization: Bearer TOKEN\"");
-}
-
 access_verdict access_check(const access_policy *policy, access_cache *cache, access_pass *pass,
                             const http_parser *parser, bool large_body, wire_error *error) {
-    (void)cache;
-    (void)pass;
+    access_pass_destroy(pass); /* an earlier request's */
     wire_text host = http_parser_header(parser, HTTP_HEADER_HOST);
     wire_text origin = http_parser_header(parser, HTTP_HEADER_ORIGIN);
     if ((policy->own_host && !check_host(policy, host, error)) ||
@@ -234,7 +196,12 @@ access_verdict access_check(const access_policy *policy, access_cache *cache, ac
     if (origin.data && parser->llhttp.method == HTTP_OPTIONS && !large_body) {
         return ACCESS_PREFLIGHT; /* browsers send no token with it */
     }
-    return policy->full.length == 0 || check_token(policy, parser, large_body, error)
+    if (!access_needs_token(policy)) {
+        return ACCESS_GRANTED;
+    }
+    http_request request = http_parser_request(parser);
+    return bearer_check(&policy->secrets, cache, pass, bearer_token(parser), &request, large_body,
+                        error)
                ? ACCESS_GRANTED
                : ACCESS_REFUSED;
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "proto/codec/text.h"
+#include "server/access/jwt.h"
 
 static wire_text trimmed(wire_text text) {
     while (text.length > 0 && isspace((unsigned char)text.data[0])) {
@@ -17,8 +18,28 @@ static wire_text trimmed(wire_text text) {
     return text;
 }
 
-/* Returns what is wrong with the file, or NULL. */
-static const char *take_token(token *secret, FILE *file) {
+/* Each of these returns what is wrong, or NULL. */
+typedef const char *text_check(wire_text text);
+
+static const char *check_bearer_token(wire_text text) {
+    if (text.length == 0) {
+        return "it is empty; write a token in it";
+    }
+    for (size_t i = 0; i < text.length; i++) {
+        if (!isgraph((unsigned char)text.data[i])) {
+            return "it must hold one token on one line, in ASCII and without spaces";
+        }
+    }
+    return NULL;
+}
+
+static const char *check_key(wire_text text) {
+    return text.length < JWT_LEAST_KEY_BYTES
+               ? "the key is too short; it needs 32 bytes or more, as from `openssl rand -hex 32`"
+               : NULL;
+}
+
+static const char *take_secret(token *secret, FILE *file, text_check *check) {
     char content[2 * TOKEN_MOST_BYTES];
     size_t size = fread(content, 1, sizeof content, file);
     if (ferror(file)) {
@@ -26,38 +47,38 @@ static const char *take_token(token *secret, FILE *file) {
     }
     wire_text text = trimmed(wire_without_bom((wire_text){content, size}));
     if (size == sizeof content || text.length > TOKEN_MOST_BYTES) {
-        return "the token is over 4096 bytes";
-    }
-    if (text.length == 0) {
-        return "it is empty; write a token in it";
+        return "its text is over 4096 bytes";
     }
     if (memchr(text.data, '\0', text.length)) {
-        return "it is binary or UTF-16; save the token as plain text in UTF-8";
-    }
-    for (size_t i = 0; i < text.length; i++) {
-        if (!isgraph((unsigned char)text.data[i])) {
-            return "it must hold one token on one line, in ASCII and without spaces";
-        }
+        return "it is binary or UTF-16; save it as plain text in UTF-8";
     }
     memcpy(secret->bytes, text.data, text.length);
     secret->length = text.length;
-    return NULL;
+    return check(text);
 }
 
-bool token_read(token *secret, const char *path, const char *flag) {
+static bool read_secret(token *secret, const char *path, const char *flag, text_check *check) {
     FILE *file = fopen(path, "rb");
-    const char *fault = file ? take_token(secret, file) : strerror(errno);
+    const char *fault = file ? take_secret(secret, file, check) : strerror(errno);
     if (fault) {
         (void)fprintf(stderr, "tilepath: cannot use %s \"%s\": %s\n", flag, path, fault);
     }
     if (file) {
         (void)fclose(file);
     }
-    return secret->length > 0;
+    return !fault;
+}
+
+bool token_read(token *secret, const char *path, const char *flag) {
+    return read_secret(secret, path, flag, check_bearer_token);
+}
+
+bool token_read_key(token *secret, const char *path, const char *flag) {
+    return read_secret(secret, path, flag, check_key);
 }
 
 bool token_matches(const token *secret, wire_text given) {
-    if (given.length == 0 || given.length > TOKEN_MOST_BYTES) {
+    if (secret->length == 0 || given.length == 0 || given.length > TOKEN_MOST_BYTES) {
         return false;
     }
     size_t difference = given.length ^ secret->length;

@@ -1,4 +1,4 @@
-/* A bearer token, read from a file. */
+/* A bearer token or a signing key, read from a file. */
 #ifndef SERVER_ACCESS_TOKEN_H
 #define SERVER_ACCESS_TOKEN_H
 
@@ -12,10 +12,11 @@ typedef struct token {
     char bytes[TOKEN_MOST_BYTES];
 } token;
 
-/* Says on stderr why it fails, naming `flag` and never quoting the file. */
+/* These say on stderr why they fail, naming `flag` and never quoting the file. */
 bool token_read(token *secret, const char *path, const char *flag);
+bool token_read_key(token *secret, const char *path, const char *flag);
 
-/* The time that it takes depends on the length of `given` alone. */
+/* The time that it takes does not depend on what the secret is. */
 bool token_matches(const token *secret, wire_text given);
 
 #endif

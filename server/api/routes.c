@@ -12,7 +12,7 @@ enum { QUOTED_PATH_BYTES = 200 };
 
 typedef struct route {
     wire_text path;
-    api_right right;                   /* for GET and POST. PUT and DELETE always write */
+    api_right right;                   /* for GET and POST. PUT and DELETE always manage */
     api_step *steps[METHOD_OTHER + 1]; /* by method */
 } route;
 
@@ -21,34 +21,34 @@ static api_step get_asset;
 enum { ASSET_ROUTE = 1, FIRST_SERVER_ROUTE, FIRST_MAP_ROUTE = 6, FIRST_QUERY_ROUTE = 14 };
 
 static const route routes[FIRST_QUERY_ROUTE + 1] = {
-    [API_UNKNOWN_ROUTE] = {TEXT("unknown"), API_RIGHT_TO_READ, {NULL}},
-    [ASSET_ROUTE] = {TEXT("static"), API_NO_RIGHT, {[METHOD_GET] = get_asset}},
+    [API_UNKNOWN_ROUTE] = {TEXT("unknown"), API_ANY_TOKEN, {NULL}},
+    [ASSET_ROUTE] = {TEXT("static"), API_NO_TOKEN, {[METHOD_GET] = get_asset}},
 
-    [FIRST_SERVER_ROUTE] = {TEXT("/healthz"), API_NO_RIGHT, {[METHOD_GET] = get_health}},
-    {TEXT("/metrics"), API_RIGHT_TO_READ, {[METHOD_GET] = get_metrics}},
-    {TEXT("/v1"), API_RIGHT_TO_READ, {[METHOD_GET] = get_about}},
-    {TEXT("/v1/maps"), API_RIGHT_TO_READ, {[METHOD_GET] = list_maps}},
+    [FIRST_SERVER_ROUTE] = {TEXT("/healthz"), API_NO_TOKEN, {[METHOD_GET] = get_health}},
+    {TEXT("/metrics"), API_RIGHT_TO_MONITOR, {[METHOD_GET] = get_metrics}},
+    {TEXT("/v1"), API_ANY_TOKEN, {[METHOD_GET] = get_about}},
+    {TEXT("/v1/maps"), API_ANY_TOKEN, {[METHOD_GET] = list_maps}},
 
     /* These follow /v1/maps/{name}. */
     [FIRST_MAP_ROUTE] =
         {TEXT(""),
-         API_RIGHT_TO_READ,
+         API_RIGHT_TO_QUERY,
          {[METHOD_GET] = get_facts, [METHOD_PUT] = put_map, [METHOD_DELETE] = delete_map}},
-    {TEXT("/batch"), API_RIGHT_TO_READ, {[METHOD_POST] = post_batch}},
-    {TEXT("/carve"), API_RIGHT_TO_WRITE, {[METHOD_POST] = post_carve}},
-    {TEXT("/fill"), API_RIGHT_TO_WRITE, {[METHOD_POST] = post_fill}},
-    {TEXT("/paint"), API_RIGHT_TO_WRITE, {[METHOD_POST] = post_paint}},
-    {TEXT("/edits"), API_RIGHT_TO_WRITE, {[METHOD_POST] = post_edits}},
+    {TEXT("/batch"), API_RIGHT_TO_QUERY, {[METHOD_POST] = post_batch}},
+    {TEXT("/carve"), API_RIGHT_TO_EDIT, {[METHOD_POST] = post_carve}},
+    {TEXT("/fill"), API_RIGHT_TO_EDIT, {[METHOD_POST] = post_fill}},
+    {TEXT("/paint"), API_RIGHT_TO_EDIT, {[METHOD_POST] = post_paint}},
+    {TEXT("/edits"), API_RIGHT_TO_EDIT, {[METHOD_POST] = post_edits}},
     {TEXT("/tiles"), API_RIGHT_TO_READ, {[METHOD_GET] = export_map}},
     {TEXT("/changes"), API_RIGHT_TO_READ, {[METHOD_GET] = get_changes}},
 
     /* One row serves every query with a GET form, though each has a number of its own. */
     [FIRST_QUERY_ROUTE] = {TEXT("/"),
-                           API_RIGHT_TO_READ,
+                           API_RIGHT_TO_QUERY,
                            {[METHOD_GET] = get_query, [METHOD_POST] = post_query}},
 };
 
-static const route posted_query = {TEXT("/"), API_RIGHT_TO_READ, {[METHOD_POST] = post_query}};
+static const route posted_query = {TEXT("/"), API_RIGHT_TO_QUERY, {[METHOD_POST] = post_query}};
 
 static const wire_text maps_prefix = TEXT("/v1/maps/");
 
@@ -117,11 +117,11 @@ unsigned api_route_count(void) {
     return FIRST_QUERY_ROUTE + queries;
 }
 
-api_right api_right_needed(const http_request *request) {
-    if (request->method == METHOD_PUT || request->method == METHOD_DELETE) {
-        return API_RIGHT_TO_WRITE;
-    }
-    return row_of(api_route_of(request->target))->right;
+api_right api_right_needed(const http_request *request, wire_text *map) {
+    *map = (wire_text){0};
+    unsigned number = find_number(before(request->target, '?'), map);
+    bool manages = request->method == METHOD_PUT || request->method == METHOD_DELETE;
+    return manages ? API_RIGHT_TO_MANAGE : row_of(number)->right;
 }
 
 static void write_last_part(wire_buffer *out, unsigned number) {

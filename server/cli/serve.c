@@ -40,6 +40,8 @@ static const flag flags[] = {
     {"token-file", "FILE", TEXT(token_file), NULL, "require the bearer token in this file"},
     {"read-token-file", "FILE", TEXT(read_token_file), NULL,
      "a second token, which may ask but not edit"},
+    {"signing-key-file", "FILE", TEXT(signing_key_file), NULL,
+     "accept JSON Web Tokens signed with this key (HS256)"},
     {"allow-origin", "ORIGIN", LIST(origins), NULL,
      "let web pages from there call; may be repeated"},
     {"access-log", "FILE", TEXT(access_log), NULL, "append a JSON line per request; - is stdout"},

@@ -2,6 +2,7 @@
 import re
 
 from harness import ROOT, OwnServerTest, request_bytes, run
+from signing import bearer
 
 FULL, READ = "full-3f9a7c", "read-51d0be"
 MAP = "/v1/maps/a"
@@ -18,10 +19,6 @@ READS += [("HEAD", MAP, None), ("POST", MAP + "/path", {"from": [0, 0], "to": [2
           ("POST", MAP + "/batch", {"queries": [{"query": "tile", "at": [0, 0]}]}),
           ("POST", MAP + "/tile", '{"at": [0, 0]}'.ljust(100000))]
 GAME = "https://game.example"
-
-
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"}
 
 
 class Tokens(OwnServerTest):

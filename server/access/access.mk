@@ -1,0 +1,4 @@
+# Signed tokens.
+
+SERVER_MODULES += libsodium
+BUILD_PACKAGES += libsodium-dev
