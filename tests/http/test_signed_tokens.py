@@ -13,7 +13,7 @@ SHAPE = {"tiles": [[1, 1]]}
 TRIP = {"from": [0, 0], "to": [2, 2]}
 QUERIES = {"path": TRIP, "los": TRIP, "tile": {"at": [0, 0]}, "fov": {"from": [0, 0], "radius": 2},
            "flood": {"from": [0, 0]}, "field": {"sources": [[0, 0]]},
-           "overlap": {"center": [0, 0], "radius": 1}, "verify": {"path": [[0, 0]]}}
+           "overlap": {"box": [0, 0, 1, 1]}, "verify": {"path": [[0, 0]]}}
 # What each route of a map needs: the action, the method, the rest of the path, and a body.
 ROUTES = [
     ("query", "GET", "", None),
