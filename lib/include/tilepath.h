@@ -248,6 +248,22 @@ TP_API tp_error tp_map_with_profiles(tp_map *map, const tp_profile *profiles, ui
 TP_API tp_error tp_map_diff(const tp_map *before, const tp_map *after,
                             bool (*visit)(void *context, tp_rect block), void *context);
 
+/* Maps that were made apart, such as those read from files, share no memory even where they are
+ * alike. A pool makes them share it. It serves one thread at a time. */
+typedef struct tp_pool tp_pool;
+
+/* The caller owns `*pool`. TP_ERROR_ARGUMENT: the allocator lacks a function. TP_ERROR_MEMORY. */
+TP_API tp_error tp_pool_create(const tp_allocator *allocator, tp_pool **pool);
+
+/* The pool keeps all that it was given until this call. Its maps outlive it. NULL is allowed. */
+TP_API void tp_pool_destroy(tp_pool *pool);
+
+/* Gives a map equal to `map` that shares each block and index that it has in common with any map
+ * that the pool gave before. The caller owns one reference to `*shared`, and frees the duplicates
+ * by releasing `map`. For an edited version of one of the pool's maps, the time follows what was
+ * edited. TP_ERROR_ARGUMENT: the map's allocator is not the pool's. TP_ERROR_MEMORY. */
+TP_API tp_error tp_pool_share(tp_pool *pool, tp_map *map, tp_map **shared);
+
 /* ---- Edits ---- */
 
 typedef enum tp_edit_op {

@@ -14,11 +14,11 @@ typedef struct side_run {
 
 struct tp_regions {
     tp_shared shared;
+    side_run *runs;                    /* they follow the labels */
     uint16_t outer_count;              /* labels below this are outer */
     uint16_t first_run[SIDES + 1];     /* into `runs` */
     uint16_t first_part[TP_CHUNK + 1]; /* of each row, or each child */
-    side_run *runs;
-    uint16_t labels[]; /* of each part */
+    uint16_t labels[];                 /* of each part */
 };
 
 /* Regions being made: a union-find forest over the parts. */
@@ -191,7 +191,7 @@ static void join_seam(labelling *work, child_side a, child_side b) {
 
 tp_regions *tp_regions_of_children(const tp_map *map, tp_node *const children[4]) {
     static const int children_along[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
-    uint16_t first[5] = {0};
+    uint16_t first[TP_CHUNK + 1] = {0};
     for (int child = 0; child < 4; child++) {
         int32_t outer = children[child] ? children[child]->regions->outer_count : 0;
         first[child + 1] = (uint16_t)(first[child] + outer);
@@ -230,6 +230,12 @@ tp_regions *tp_regions_of_children(const tp_map *map, tp_node *const children[4]
 bool tp_regions_same_perimeter(const tp_regions *a, const tp_regions *b) {
     return a == b || (memcmp(a->first_run, b->first_run, sizeof a->first_run) == 0 &&
                       memcmp(a->runs, b->runs, a->first_run[SIDES] * sizeof(side_run)) == 0);
+}
+
+const void *tp_regions_content(const tp_regions *regions, size_t *size) {
+    const char *first = (const char *)regions + offsetof(tp_regions, outer_count);
+    *size = (size_t)((const char *)&regions->runs[regions->first_run[SIDES]] - first);
+    return first;
 }
 
 /* The nodes above a chunk, by level. */

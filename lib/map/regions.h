@@ -22,6 +22,9 @@ tp_regions *tp_regions_of_children(const tp_map *map, tp_node *const children[4]
 
 bool tp_regions_same_perimeter(const tp_regions *a, const tp_regions *b);
 
+/* Bytes that are the same just when two nodes' regions are. */
+const void *tp_regions_content(const tp_regions *regions, size_t *size);
+
 /* The tile must be in the map and not solid. */
 tp_region tp_region_at(const tp_map *map, tp_point tile);
 

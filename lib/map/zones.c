@@ -29,7 +29,7 @@ static void link_end(tp_zones *zones, uint16_t portal, tp_end end, tp_region reg
     zones->links[portal].zone[end] = *found;
     zones->links[portal].next[end] = zone->first[end];
     zone->first[end] = portal;
-    zone->exit_count = (uint16_t)(zone->exit_count + (end == TP_FROM_END));
+    zone->exit_count += end == TP_FROM_END;
 }
 
 tp_zones *tp_zones_create(const tp_map *map) {

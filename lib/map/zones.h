@@ -16,8 +16,9 @@ _Static_assert(TP_MOST_ZONES < TP_NO_ZONE, "zones and portals are numbered in 16
 typedef struct tp_zone {
     tp_region region;
     uint16_t first[2]; /* the first portal with that end here */
-    uint16_t exit_count;
+    uint32_t exit_count;
 } tp_zone;
+_Static_assert(sizeof(tp_zone) == sizeof(tp_region) + 8, "a pool compares zones as bytes");
 
 typedef struct tp_zone_link {
     uint16_t zone[2]; /* TP_NO_ZONE if the portal is not usable */

@@ -114,6 +114,35 @@ static void equal_content_round(rng *random) {
     level_free(&second);
 }
 
+static void pool_round(rng *random) {
+    test_level levels[3] = {random_level_or_game(random), random_level_or_game(random)};
+    levels[2] = another_history(random, &levels[0].flat);
+    edit_case made;
+    random_edits(random, &levels[2].flat, &made);
+    level_edit(&levels[2], made.edits, made.count);
+    tp_pool *pool = NULL;
+    EXPECT_OK(tp_pool_create(NULL, &pool));
+    for (test_level *level = levels; level < levels + COUNT_OF(levels); level++) {
+        tp_map *alone = level->map;
+        EXPECT_OK(tp_pool_share(pool, alone, &level->map));
+        tp_map_release(alone);
+    }
+    tp_pool_destroy(pool);
+    for (test_level *level = levels; level < levels + COUNT_OF(levels); level++) {
+        random_edits(random, &level->flat, &made);
+        level_edit(level, made.edits, rng_chance(random, 50) ? made.count : 0);
+        test_level fresh = level_from(flat_copy(&level->flat));
+        EXPECT(tp_map_describe(level->map)->hash == flat_hash(&level->flat));
+        for (int i = 0; i < 5; i++) {
+            any_query query = random_any_query(random, &level->flat, &lists);
+            EXPECT(any_query_digest(level->map, level->scratch, &query) ==
+                   any_query_digest(fresh.map, fresh.scratch, &query));
+        }
+        level_free(&fresh);
+        level_free(level);
+    }
+}
+
 static void shared_scratch_round(rng *random) {
     test_level levels[3];
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
@@ -137,6 +166,7 @@ static void shared_scratch_round(rng *random) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROPERTY(equal_content_round, 200),
+        PROPERTY(pool_round, 60),
         PROPERTY(shared_scratch_round, 60),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

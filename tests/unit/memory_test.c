@@ -87,6 +87,53 @@ static void failing_profiles_round(rng *random) {
     flat_free(&flat);
 }
 
+static void failing_pool_round(rng *random) {
+    flat_map flat = random_game_from(random, random_flat_sized(random, 130, 70));
+    allocation_counts counts = {0};
+    tp_allocator allocator = counting_allocator(&counts);
+    tp_map *map = counted_map(&flat, &counts);
+    size_t held = counts.bytes_held;
+    tp_map *shared = NULL;
+    for (size_t nth = 1; !shared; nth++) {
+        EXPECT_EQUAL(counts.bytes_held, held);
+        fail_allocation(&counts, nth);
+        tp_pool *pool = NULL;
+        tp_error error = tp_pool_create(&allocator, &pool);
+        error = error == TP_OK ? tp_pool_share(pool, map, &shared) : error;
+        EXPECT_EQUAL(error, allocation_failed(&counts) ? TP_ERROR_MEMORY : TP_OK);
+        tp_pool_destroy(pool);
+    }
+    tp_map_release(map);
+    tp_map_release(shared);
+    EXPECT_EQUAL(counts.bytes_held, 0);
+    flat_free(&flat);
+}
+
+static void equal_maps_in_a_pool_round(rng *random) {
+    flat_map flat = random_game_flat(random);
+    allocation_counts counts = {0};
+    tp_allocator allocator = counting_allocator(&counts);
+    tp_pool *pool = NULL;
+    tp_pool *foreign = NULL;
+    EXPECT_OK(tp_pool_create(&allocator, &pool));
+    EXPECT_OK(tp_pool_create(NULL, &foreign));
+    tp_map *shared[2];
+    for (int i = 0; i < 2; i++) {
+        tp_map *map = counted_map(&flat, &counts);
+        EXPECT_EQUAL(tp_pool_share(foreign, map, &shared[i]), TP_ERROR_ARGUMENT);
+        EXPECT_OK(tp_pool_share(pool, map, &shared[i]));
+        tp_map_release(map);
+    }
+    tp_pool_destroy(pool);
+    tp_pool_destroy(foreign);
+    size_t held_by_both = counts.bytes_held;
+    tp_map_release(shared[1]);
+    EXPECT(held_by_both - counts.bytes_held < 4096); /* only a list of profiles is its own */
+    tp_map_release(shared[0]);
+    EXPECT_EQUAL(counts.bytes_held, 0);
+    flat_free(&flat);
+}
+
 static void creating_a_scratch_can_fail(void **state) {
     (void)state;
     allocation_counts counts = {0};
@@ -228,6 +275,8 @@ int main(void) {
         PROPERTY(failing_create_round, 40),
         PROPERTY(failing_edit_round, 100),
         PROPERTY(failing_profiles_round, 15),
+        PROPERTY(failing_pool_round, 10),
+        PROPERTY(equal_maps_in_a_pool_round, 20),
         cmocka_unit_test(creating_a_scratch_can_fail),
         PROPERTY(failing_query_round, 400),
         PROPERTY(work_limit_round, 400),
