@@ -26,7 +26,8 @@ static const char *const texts[STATEMENT_COUNT] = {
     [SQL_COMMIT] = "COMMIT",
     [SQL_FIND_ROOT] = "SELECT root FROM maps WHERE name = ?1",
     [SQL_ADD_MAP] = ("INSERT OR REPLACE INTO maps (width, height, tile_size, origin_x, origin_y,"
-                     " root, version, hash, seal, name) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+                     " root, version, hash, seal, idle_seconds, name)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?)"),
     [SQL_SET_VERSION] = "UPDATE maps SET root = ?, version = ?, hash = ?, seal = ? WHERE name = ?",
     [SQL_DROP_MAP] = "DELETE FROM maps WHERE name = ?1",
     [SQL_ADD_NODE] = "INSERT INTO uses (count) VALUES (1)",
@@ -47,7 +48,7 @@ static const char *const texts[STATEMENT_COUNT] = {
     [SQL_DROP_BLOCK] = "DELETE FROM blocks WHERE id = ?1",
     [SQL_COUNT_MAPS] = "SELECT count(*) FROM maps",
     [SQL_ALL_MAPS] = ("SELECT name, width, height, tile_size, origin_x, origin_y, root, version,"
-                      " hash, seal FROM maps ORDER BY id"),
+                      " hash, seal, idle_seconds FROM maps ORDER BY id"),
     [SQL_FIND_HOLDER] = "SELECT map FROM holders WHERE node = ?1",
     [SQL_SET_HOLDER] =
         "INSERT INTO holders SELECT node, ?2 FROM uses WHERE node = ?1 AND count > 1",
@@ -176,10 +177,11 @@ bool database_run(database *db, statement which, const int64_t *numbers, int cou
     return database_get(db, which, numbers, count, NULL);
 }
 
-int64_t database_seal(const char *name, int64_t version, uint64_t hash) {
+int64_t database_seal(const char *name, int64_t version, uint32_t idle_seconds, uint64_t hash) {
     uint64_t seal = hash;
     for (; *name; name++) {
         seal = seal * 257 + (unsigned char)*name;
     }
-    return (int64_t)(seal * 257 + (uint64_t)version);
+    seal = seal * 257 + (uint64_t)version;
+    return (int64_t)(idle_seconds > 0 ? seal * 257 + idle_seconds : seal);
 }

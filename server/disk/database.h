@@ -90,7 +90,7 @@ bool database_get(database *db, statement which, const int64_t *numbers, int cou
                   int64_t *first_row);
 bool database_run(database *db, statement which, const int64_t *numbers, int count);
 
-/* Ties a map's name and version to its hash, which covers all else. */
-int64_t database_seal(const char *name, int64_t version, uint64_t hash);
+/* Ties a map's name, version and `idle_seconds` to its hash, which covers all else. */
+int64_t database_seal(const char *name, int64_t version, uint32_t idle_seconds, uint64_t hash);
 
 #endif

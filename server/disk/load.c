@@ -1,5 +1,6 @@
-/* Maps that share nodes on disk share memory again. A map's relatives are the maps loaded before it
- * that were the first to hold one of its nodes, and it is built from the nearest of them. */
+/* Every map goes through one pool, so whatever is alike is in memory once. To save time, a map is
+ * built by editing its nearest relative. Its relatives are the maps loaded before it that were the
+ * first to hold one of its nodes. */
 #include "server/disk/load.h"
 
 #include <stdlib.h>
@@ -10,7 +11,19 @@
 #include "server/disk/tree.h"
 
 /* The columns of SQL_ALL_MAPS. */
-enum { NAME, WIDTH, HEIGHT, TILE_SIZE, ORIGIN_X, ORIGIN_Y, ROOT, VERSION, HASH, SEAL };
+enum {
+    NAME,
+    WIDTH,
+    HEIGHT,
+    TILE_SIZE,
+    ORIGIN_X,
+    ORIGIN_Y,
+    ROOT,
+    VERSION,
+    HASH,
+    SEAL,
+    IDLE_SECONDS
+};
 
 enum { MOST_RELATIVES = 8, LEVELS_BELOW_ROOT = 2 };
 
@@ -18,6 +31,7 @@ typedef struct loader {
     database *db;
     store *maps;
     rebuilder *builder;
+    tp_pool *pool;
     rebuilt_map *loaded;               /* by a number from 1; the store holds the references */
     int64_t number;                    /* of the map being loaded */
     int64_t relatives[MOST_RELATIVES]; /* their numbers, or 0 */
@@ -70,6 +84,15 @@ static bool find_nearest_relative(loader *self, int64_t root, const rebuilt_map 
     return found;
 }
 
+static bool share(loader *self, tp_map **map) {
+    tp_map *built = *map;
+    if (tp_pool_share(self->pool, built, map) != TP_OK) {
+        return database_fail(self->db, SQLITE_NOMEM);
+    }
+    tp_map_release(built);
+    return true;
+}
+
 static bool build(loader *self, sqlite3_stmt *row, rebuilt_map *out) {
     tp_map_facts frame = {
         .width = sqlite3_column_int(row, WIDTH),
@@ -84,7 +107,8 @@ static bool build(loader *self, sqlite3_stmt *row, rebuilt_map *out) {
     const rebuilt_map *relative = NULL;
     return find_nearest_relative(self, out->root, &relative) &&
            (relative ? rebuild_from(self->builder, out->root, relative, &out->map)
-                     : rebuild_afresh(self->builder, out->root, &frame, &out->map));
+                     : rebuild_afresh(self->builder, out->root, &frame, &out->map)) &&
+           share(self, &out->map);
 }
 
 static bool load_map(loader *self, sqlite3_stmt *row, char name[STORE_NAME_SIZE]) {
@@ -96,14 +120,17 @@ static bool load_map(loader *self, sqlite3_stmt *row, char name[STORE_NAME_SIZE]
     memcpy(name, stored_name, length + 1);
     int64_t version = sqlite3_column_int64(row, VERSION);
     uint64_t hash = (uint64_t)sqlite3_column_int64(row, HASH);
-    if (version < 1 || sqlite3_column_int64(row, SEAL) != database_seal(name, version, hash)) {
+    int64_t idle_seconds = sqlite3_column_int64(row, IDLE_SECONDS);
+    if (version < 1 || idle_seconds < 0 || idle_seconds > WIRE_LIMIT_IDLE_SECONDS ||
+        sqlite3_column_int64(row, SEAL) !=
+            database_seal(name, version, (uint32_t)idle_seconds, hash)) {
         return database_fail(self->db, SQLITE_CORRUPT);
     }
     rebuilt_map *made = &self->loaded[++self->number];
     bool loaded =
         build(self, row, made) &&
         (tp_map_describe(made->map)->hash == hash || database_fail(self->db, SQLITE_CORRUPT)) &&
-        (store_restore(self->maps, name, made->map, version, 0) ||
+        (store_restore(self->maps, name, made->map, version, (uint32_t)idle_seconds) ||
          database_fail(self->db, SQLITE_NOMEM));
     tp_map_release(made->map);
     return loaded;
@@ -120,7 +147,7 @@ bool load_maps(database *db, store *maps, const tp_allocator *allocator,
                    .maps = maps,
                    .builder = rebuilder_create(db, allocator),
                    .loaded = calloc((size_t)count + 1, sizeof(rebuilt_map))};
-    if (self.builder && self.loaded) {
+    if (self.builder && self.loaded && tp_pool_create(allocator, &self.pool) == TP_OK) {
         sqlite3_stmt *rows = database_start(db, SQL_ALL_MAPS, NO_NUMBERS);
         while (database_next_row(db, rows) && load_map(&self, rows, culprit)) {
             culprit[0] = '\0';
@@ -128,6 +155,7 @@ bool load_maps(database *db, store *maps, const tp_allocator *allocator,
     } else {
         database_fail(db, SQLITE_NOMEM);
     }
+    tp_pool_destroy(self.pool);
     rebuilder_destroy(self.builder);
     free(self.loaded);
     return db->error == SQLITE_OK;

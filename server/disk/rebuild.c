@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/base/map_edits.h"
 #include "server/disk/lists.h"
 #include "server/disk/tree.h"
 
 /* Enough to paint each tile of a block, or to exchange every portal for another. */
-enum { MOST_EDITS = 2 * TP_LIMIT_PORTALS };
+enum { MOST_EDITS = MOST_PORTAL_EDITS };
 _Static_assert((int)BLOCK_TILES <= (int)MOST_EDITS, "a block is painted in one call");
 
 struct rebuilder {
@@ -19,6 +20,7 @@ struct rebuilder {
     profile_list profiles;
     portal_list portals;
     tp_edit edits[MOST_EDITS];
+    uint32_t edit_count; /* not yet applied */
 
     /* What the tree being read holds, where it differs from another. */
     struct {
@@ -161,7 +163,9 @@ bool rebuild_afresh(rebuilder *self, int64_t root, const tp_map_facts *frame, tp
 
 /* ---- From a relative. Each of these replaces `*map` with a version that has the part. ---- */
 
-static bool apply_edits(rebuilder *self, uint32_t count, tp_map **map) {
+static bool apply_edits(rebuilder *self, tp_map **map) {
+    uint32_t count = self->edit_count;
+    self->edit_count = 0;
     tp_map *edited = NULL;
     if (!check_library(self, tp_map_edit(*map, self->edits, count, &edited, NULL))) {
         return false;
@@ -171,27 +175,16 @@ static bool apply_edits(rebuilder *self, uint32_t count, tp_map **map) {
     return true;
 }
 
-static tp_edit paint_tile(int32_t x, int32_t y, tp_tile tile, uint8_t kind) {
-    tp_edit edit = tp_edit_defaults();
-    edit.op = TP_EDIT_PAINT;
-    edit.shape = TP_SHAPE_RECT;
-    edit.rect = (tp_rect){x, y, 1, 1};
-    edit.solid = tile & TP_TILE_SOLID ? TP_PAINT_SET : TP_PAINT_CLEAR;
-    edit.opaque = tile & TP_TILE_OPAQUE ? TP_PAINT_SET : TP_PAINT_CLEAR;
-    edit.cost = TP_TILE_COST(tile);
-    edit.kind = TP_PAINT_KIND(kind);
-    return edit;
-}
-
 static bool same_tile(const block *a, int32_t in_a, const block *b, int32_t in_b) {
     return a->tiles[in_a] == b->tiles[in_b] && a->kinds[in_a] == b->kinds[in_b];
 }
 
+/* Each call to the library repairs the indexes, so edits wait while another block's would fit. */
 static bool paint_block(rebuilder *self, tp_map **map) {
     const block *wanted = &self->wanted;
     tp_rect area = wanted->area;
     block_read(&self->present, *map, area);
-    uint32_t count = 0;
+    uint32_t count = self->edit_count;
     for (int32_t y = 0; y < area.height; y++) {
         bool in_run = false;
         for (int32_t x = 0, at = y * area.width; x < area.width; x++, at++) {
@@ -201,56 +194,19 @@ static bool paint_block(rebuilder *self, tp_map **map) {
             }
             in_run = !same_tile(wanted, at, &self->present, at);
             if (in_run) {
-                self->edits[count++] =
-                    paint_tile(area.x + x, area.y + y, wanted->tiles[at], wanted->kinds[at]);
+                self->edits[count++] = edit_to_set((tp_rect){area.x + x, area.y + y, 1, 1},
+                                                   wanted->tiles[at], wanted->kinds[at]);
             }
         }
     }
-    return apply_edits(self, count, map);
+    self->edit_count = count;
+    return count + BLOCK_TILES <= MOST_EDITS || apply_edits(self, map);
 }
 
-static tp_edit portal_edit(tp_edit_op op, const tp_portal *portal) {
-    tp_edit edit = tp_edit_defaults();
-    edit.op = op;
-    edit.from = portal->from;
-    edit.to = portal->to;
-    edit.cost = op == TP_EDIT_CONNECT ? portal->cost : 0;
-    return edit;
-}
-
-/* Rises in the order in which a map lists its portals. */
-static uint64_t portal_key(const tp_portal *portal) {
-    return (uint64_t)portal->from.y << 48 | (uint64_t)portal->from.x << 32 |
-           (uint64_t)portal->to.y << 16 | (uint64_t)portal->to.x;
-}
-
-/* Adds an edit for each portal of `list` that `others` does not have at the same cost. */
-static uint32_t edit_unmatched(tp_edit *edits, tp_edit_op op, const tp_portal *list, uint32_t count,
-                               const tp_portal *others, uint32_t other_count) {
-    uint32_t added = 0;
-    for (uint32_t i = 0, other = 0; i < count; i++) {
-        uint64_t key = portal_key(&list[i]);
-        while (other < other_count && portal_key(&others[other]) < key) {
-            other++;
-        }
-        if (other == other_count || portal_key(&others[other]) != key ||
-            others[other].cost != list[i].cost) {
-            edits[added++] = portal_edit(op, &list[i]);
-        }
-    }
-    return added;
-}
-
-/* The old ones go first, so that the map is never over its limit. */
 static bool replace_portals(rebuilder *self, tp_map **map) {
-    const portal_list *wanted = &self->portals;
-    uint32_t old_count = 0;
-    const tp_portal *old = tp_map_portals(*map, &old_count);
-    uint32_t count = edit_unmatched(self->edits, TP_EDIT_DISCONNECT, old, old_count, wanted->items,
-                                    wanted->count);
-    count += edit_unmatched(self->edits + count, TP_EDIT_CONNECT, wanted->items, wanted->count, old,
-                            old_count);
-    return apply_edits(self, count, map);
+    self->edit_count =
+        edits_to_set_portals(*map, self->portals.items, self->portals.count, self->edits);
+    return apply_edits(self, map);
 }
 
 static bool replace_profiles(rebuilder *self, tp_map **map) {
@@ -270,7 +226,7 @@ bool rebuild_from(rebuilder *self, int64_t root, const rebuilt_map *relative, tp
     for (int32_t i = 0; built && i < self->differing.block_count; i++) {
         built = read_differing_block(self, i) && paint_block(self, map);
     }
-    return built &&
+    return built && apply_edits(self, map) &&
            (!self->differing.portals || (read_portals(self) && replace_portals(self, map))) &&
            (!self->differing.profiles || (read_profiles(self) && replace_profiles(self, map)));
 }

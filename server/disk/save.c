@@ -1,5 +1,6 @@
 #include "server/disk/save.h"
 
+#include "server/base/map_edits.h"
 #include "server/disk/lists.h"
 #include "server/disk/tree.h"
 
@@ -85,16 +86,11 @@ bool save_edit(const saver *out, const char *name, const map_version *version,
                const tp_map *stored) {
     saving job = {.out = out, .map = version->map};
     uint64_t hash = tp_map_describe(version->map)->hash;
-    int64_t seal = database_seal(name, version->number, hash);
+    int64_t seal = database_seal(name, version->number, version->idle_seconds, hash);
     database_bind_name(out->db, SQL_SET_VERSION, name);
     return find_stored_root(out->db, name, &job.root) && put_difference(&job, stored) &&
            database_run(out->db, SQL_SET_VERSION,
                         NUMBERS(job.root, version->number, (int64_t)hash, seal));
-}
-
-static bool same_frame(const tp_map_facts *a, const tp_map_facts *b) {
-    return a->width == b->width && a->height == b->height && a->tile_size == b->tile_size &&
-           a->origin.x == b->origin.x && a->origin.y == b->origin.y;
 }
 
 bool save_map(const saver *out, const char *name, const map_version *version, const char *source,
@@ -109,13 +105,13 @@ bool save_map(const saver *out, const char *name, const map_version *version, co
         !find_root(db, name, &old_root) || !tree_release(db, old_root)) {
         return false;
     }
-    int64_t seal = database_seal(name, version->number, facts->hash);
+    int64_t seal = database_seal(name, version->number, version->idle_seconds, facts->hash);
     database_bind_name(db, SQL_ADD_MAP, name);
     return (shares ? put_difference(&job, stored_source) : put_everything(&job)) &&
            database_run(db, SQL_ADD_MAP,
                         NUMBERS(facts->width, facts->height, facts->tile_size, facts->origin.x,
                                 facts->origin.y, job.root, version->number, (int64_t)facts->hash,
-                                seal));
+                                seal, version->idle_seconds));
 }
 
 bool save_deletion(const saver *out, const char *name) {

@@ -36,6 +36,17 @@ class Restarts(DurableTest):
         edited = self.client.ok("POST", MAP + "/fill", {"rect": [0, 0, 9, 9]})
         self.assertEqual(edited["version"], 3)
 
+    def test_idle_seconds_last_until_the_next_put(self):
+        self.start()
+        self.client.ok("PUT", MAP, {"width": 9, "height": 9, "idle_seconds": 31_536_000})
+        self.client.ok("POST", MAP + "/fill", {"tiles": [[0, 0]]})
+        self.client.ok("PUT", "/v1/maps/b", {"copy_of": "a", "idle_seconds": 900})
+        self.client.ok("PUT", "/v1/maps/c", {"copy_of": "a", "idle_seconds": 900})
+        self.client.ok("PUT", "/v1/maps/c", {"copy_of": "c"})
+        self.assert_survives_crash()
+        self.assertEqual([facts.get("idle_seconds") for facts in all_maps(self.client).values()],
+                         [31_536_000, 900, None])
+
     def test_writers_that_contend_for_the_same_maps(self):
         def write(seed):
             random, client = Random(seed), self.connect()
@@ -318,6 +329,13 @@ class Refusals(DurableTest):
             with self.subTest(damage):
                 self.restore()
                 sql(self.database, damage)
+                self.assert_refused("damaged")
+
+    def test_damaged_idle_seconds(self):
+        for value in "1", "NULL", "-1", "idle_seconds + 4294967296", "'soon'":
+            with self.subTest(value):
+                shutil.copyfile(FIXTURES / "format-2.db", self.database)
+                sql(self.database, f"UPDATE maps SET idle_seconds = {value} WHERE idle_seconds")
                 self.assert_refused("damaged")
 
     def test_damage_beside_a_crashed_server_s_log(self):
