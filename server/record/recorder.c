@@ -235,7 +235,9 @@ recorder *recorder_open(const char *path, api_service *service, uint32_t past_ve
     wire_buffer_init(&line, NULL);
     transcribe_start(&line, service->limits, past_versions);
     write_and_empty(self, &line);
-    record_held_maps(self->maps, write_and_empty, self);
+    if (!record_held_maps(self->maps, write_and_empty, self)) {
+        stop(self, "out of memory");
+    }
     if (atomic_load(&self->stopped)) {
         recorder_close(self);
         return NULL;

@@ -7,7 +7,7 @@
 /* Takes whole lines, and leaves the buffer empty. A buffer that has failed means no memory. */
 typedef void line_sink(void *context, wire_buffer *lines);
 
-/* Call it before serving, when each map has just one version. */
-void record_held_maps(store *maps, line_sink *sink, void *context);
+/* Call it before serving, when each map has just one version. False when out of memory. */
+bool record_held_maps(store *maps, line_sink *sink, void *context);
 
 #endif

@@ -1,6 +1,8 @@
 #include "server/record/transcript.h"
 
+#include "proto/codec/edit.h"
 #include "proto/codec/maps.h"
+#include "proto/codec/profiles.h"
 #include "proto/codec/text.h"
 
 static const char *const method_names[METHOD_OTHER] = {
@@ -118,22 +120,50 @@ void transcribe_idle_seconds(wire_buffer *out, uint32_t idle_seconds) {
     }
 }
 
-void transcribe_version(wire_buffer *out, const char *name, const map_version *version,
-                        bool first) {
-    wire_write_raw(out, first ? "{\"method\":\"PUT\"" : "{\"method\":\"POST\"");
-    WIRE_WRITE(out, ",\"url\":\"/v1/maps/");
+static void begin_line(wire_buffer *out, http_method method, const char *name) {
+    WIRE_WRITE(out, "{\"method\":\"");
+    wire_write_raw(out, method_names[method]);
+    WIRE_WRITE(out, "\",\"url\":\"/v1/maps/");
     wire_write_raw(out, name);
-    if (first) {
-        WIRE_WRITE(out, "\",\"as_version\":");
-        wire_write_integer(out, version->number);
-        WIRE_WRITE(out, ",\"body\":");
-        wire_write_export(out, version->map);
-        transcribe_idle_seconds(out, version->idle_seconds);
-    } else {
-        WIRE_WRITE(out, "/edits\",\"body\":{\"edits\":");
-        wire_write(out, version->edits, version->edits_size);
-        WIRE_WRITE(out, "}");
+}
+
+static void write_copy_body(wire_buffer *out, const char *source, const tp_map *map) {
+    WIRE_WRITE(out, "{\"copy_of\":");
+    wire_write_string(out, source, strlen(source));
+    size_t length = out->length;
+    wire_write_profiles(out, map);
+    if (out->length == length) {
+        WIRE_WRITE(out, ",\"profiles\":{}");
     }
+    WIRE_WRITE(out, "}");
+}
+
+void transcribe_copy(wire_buffer *out, const char *name, const char *source, const tp_map *map) {
+    begin_line(out, METHOD_PUT, name);
+    WIRE_WRITE(out, "\",\"body\":");
+    write_copy_body(out, source, map);
+    WIRE_WRITE(out, "}\n");
+}
+
+void transcribe_edits(wire_buffer *out, const char *name, const tp_edit *edits, uint32_t count) {
+    begin_line(out, METHOD_POST, name);
+    WIRE_WRITE(out, "/edits\",\"body\":{\"edits\":");
+    wire_write_edits(out, edits, count);
+    WIRE_WRITE(out, "}}\n");
+}
+
+void transcribe_held_map(wire_buffer *out, const store_entry *entry, const char *source) {
+    const map_version *version = entry->version;
+    begin_line(out, METHOD_PUT, entry->name);
+    WIRE_WRITE(out, "\",\"as_version\":");
+    wire_write_integer(out, version->number);
+    WIRE_WRITE(out, ",\"body\":");
+    if (source) {
+        write_copy_body(out, source, version->map);
+    } else {
+        wire_write_export(out, version->map);
+    }
+    transcribe_idle_seconds(out, version->idle_seconds);
     WIRE_WRITE(out, ",\"expect\":{\"hash\":");
     wire_write_hash(out, tp_map_describe(version->map)->hash);
     WIRE_WRITE(out, "}}\n");

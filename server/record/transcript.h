@@ -12,8 +12,13 @@ void transcribe_call(wire_buffer *out, const api_call *call, wire_text body, boo
 /* Adds the field, unless it is 0, to the body of a PUT with which `out` ends. */
 void transcribe_idle_seconds(wire_buffer *out, uint32_t idle_seconds);
 
-/* A call that makes `version` of a map: from nothing if it is the `first`, or else from the version
- * before. */
-void transcribe_version(wire_buffer *out, const char *name, const map_version *version, bool first);
+/* A copy of the map named `source`, with the profiles of `map`. */
+void transcribe_copy(wire_buffer *out, const char *name, const char *source, const tp_map *map);
+
+void transcribe_edits(wire_buffer *out, const char *name, const tp_edit *edits, uint32_t count);
+
+/* A PUT that leaves a map just as the store holds it. It copies the map named `source`, which has
+ * the same tiles and portals, or is an export if that is NULL. */
+void transcribe_held_map(wire_buffer *out, const store_entry *entry, const char *source);
 
 #endif

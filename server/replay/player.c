@@ -23,6 +23,7 @@ typedef struct player {
     wire_buffer name;
     uint64_t calls_played;
     offline_server server;
+    tp_pool *pool; /* of the maps with which a recording starts, until it has started */
 } player;
 
 static bool fail(player *self, const char *fault) {
@@ -46,14 +47,27 @@ static void send_call(offline_server *server, const scene_call *call) {
     offline_cut_short(server);
 }
 
-static bool renumber(offline_server *server, int64_t number) {
+static void drop_pool(player *self) {
+    tp_pool_destroy(self->pool);
+    self->pool = NULL;
+}
+
+/* Puts back the map that the call made as --data would: at its version, and sharing what it can. */
+static bool restore(player *self) {
+    offline_server *server = &self->server;
+    if (!self->pool && tp_pool_create(&server->service.map_allocator, &self->pool) != TP_OK) {
+        return false;
+    }
     store *maps = server->service.maps;
     map_version *made = NULL;
     uint32_t count = 1;
     store_span span;
     store_read(maps, server->call.name, STORE_NEWEST, &made, &count, &span);
+    tp_map *shared = NULL;
     bool done =
-        made && store_restore(maps, server->call.name, made->map, number, made->idle_seconds);
+        made && tp_pool_share(self->pool, made->map, &shared) == TP_OK &&
+        store_restore(maps, server->call.name, shared, self->call.as_version, made->idle_seconds);
+    tp_map_release(shared);
     store_release(maps, made);
     return done;
 }
@@ -166,10 +180,18 @@ static bool play_call(player *self, const cJSON *object) {
         return true;
     }
     const api_call *answered = &self->server.call;
+    if (self->call.status) { /* which no line of a recording's start has */
+        drop_pool(self);
+    }
+    wire_limits limits = self->server.service.limits;
+    if (self->is_recording && self->call.as_version) {
+        /* --max-tiles does not bind the maps that a store already holds. */
+        self->server.service.limits.max_tiles = TP_LIMIT_SIDE * TP_LIMIT_SIDE;
+    }
     send_call(&self->server, &self->call);
+    self->server.service.limits = limits;
     if (answered->status == wire_code_status(WIRE_OUT_OF_SPACE) ||
-        (self->call.as_version && answered->status < 300 &&
-         !renumber(&self->server, self->call.as_version))) {
+        (self->call.as_version && answered->status < 300 && !restore(self))) {
         return fail(self, "out of memory");
     }
     if (!answer_differs(self)) {
@@ -184,6 +206,7 @@ static bool play_call(player *self, const cJSON *object) {
 /* ---- Scenes ---- */
 
 static void end_scene(player *self) {
+    drop_pool(self);
     if (self->in_scene) {
         offline_close(&self->server);
     }

@@ -29,7 +29,7 @@ def any_request(random):
         edit, edit, edit, edit,
         ("POST", url + "/fill", {"center": [5, 5], "radius": 2, "if_version": past}),
         ("PUT", url, {"width": SIDE, "height": SIDE, "tile_size": random.randrange(1, 999)}),
-        ("PUT", url, {"copy_of": random.choice(NAMES)}),
+        ("PUT", url, {"copy_of": random.choice(NAMES), "idle_seconds": 9000}),
         ("PUT", url, {"copy_of": random.choice(NAMES), "version": past}),
         ("PUT", url, {"copy_of": random.choice(NAMES)}, "If-None-Match: *\r\n"),
         ("PUT", url, {"copy_of": random.choice(NAMES), "profiles": any_profiles(random)}),
