@@ -1,8 +1,8 @@
 import { TilepathError } from "./error.js";
 import { toBody } from "./json.js";
 import type {
-  About, ChangesPage, ChangesRequest, Edited, EditsRequest, FileFormat, MapFacts, MapFile, MapPage,
-  MapSource, PaintRequest, ShapeRequest, Tiles,
+  About, ChangesPage, ChangesRequest, Edited, EditsRequest, FileFormat, ListRequest, MapFacts,
+  MapFile, MapPage, MapSource, PaintRequest, ShapeRequest, Tiles,
 } from "./maps.js";
 import type {
   Answer, Batch, BatchAnswer, BatchItem, Encoding, FieldAnswer, FieldRequest, Query,
@@ -11,9 +11,22 @@ import { type Call, type CallOptions, type ClientOptions, Transport } from "./tr
 
 export type { CallOptions, ClientOptions };
 
-export interface PutOptions extends CallOptions {
+export interface WriteOptions extends CallOptions {
+  /** Fails with `precondition_failed` unless the map has this hash, or for `"*"`, exists. */
+  ifMatch?: string;
+}
+
+export interface PutOptions extends WriteOptions {
   /** Fails with `map_exists` rather than replace a map. */
   createOnly?: boolean;
+}
+
+function preconditions({ ifMatch, createOnly }: PutOptions): Record<string, string> {
+  const headers: Record<string, string> = createOnly ? { "If-None-Match": "*" } : {};
+  if (ifMatch !== undefined) {
+    headers["If-Match"] = ifMatch === "*" ? ifMatch : JSON.stringify(ifMatch);
+  }
+  return headers;
 }
 
 /** A Tilepath server. A call that is refused rejects with a `TilepathError`. */
@@ -31,15 +44,12 @@ export class Client {
   }
 
   /** One page of maps, in byte order of name. */
-  list(page: { after?: string; limit?: number } = {}, options?: CallOptions): Promise<MapPage> {
+  list(page: ListRequest = {}, options?: CallOptions): Promise<MapPage> {
     return this.#transport.json({ path: "v1/maps", parameters: page, ...options });
   }
 
   /** Every map, fetched a page at a time. */
-  async *maps(
-    page: { after?: string; limit?: number } = {},
-    options?: CallOptions,
-  ): AsyncGenerator<MapFacts, void> {
+  async *maps(page: ListRequest = {}, options?: CallOptions): AsyncGenerator<MapFacts, void> {
     let after = page.after;
     do {
       const { maps, next } = await this.list({ ...page, after }, options);
@@ -99,8 +109,9 @@ export class RemoteMap {
     return this.#transport.json({ path: this.#path, ...options });
   }
 
-  async delete(options?: CallOptions): Promise<void> {
-    await this.#transport.text({ method: "DELETE", path: this.#path, ...options });
+  async delete(options: WriteOptions = {}): Promise<void> {
+    const headers = preconditions(options);
+    await this.#transport.text({ method: "DELETE", path: this.#path, headers, ...options });
   }
 
   /** The map in a form that `put()` and `LocalMap.create()` take. */
@@ -113,20 +124,20 @@ export class RemoteMap {
     return this.#transport.json({ path: `${this.#path}/changes`, parameters: which, ...options });
   }
 
-  carve(request: ShapeRequest, options?: CallOptions): Promise<Edited> {
-    return this.#post("carve", request, options);
+  carve(request: ShapeRequest, options?: WriteOptions): Promise<Edited> {
+    return this.#edit("carve", request, options);
   }
 
-  fill(request: ShapeRequest, options?: CallOptions): Promise<Edited> {
-    return this.#post("fill", request, options);
+  fill(request: ShapeRequest, options?: WriteOptions): Promise<Edited> {
+    return this.#edit("fill", request, options);
   }
 
-  paint(request: PaintRequest, options?: CallOptions): Promise<Edited> {
-    return this.#post("paint", request, options);
+  paint(request: PaintRequest, options?: WriteOptions): Promise<Edited> {
+    return this.#edit("paint", request, options);
   }
 
-  edits(request: EditsRequest, options?: CallOptions): Promise<Edited> {
-    return this.#post("edits", request, options);
+  edits(request: EditsRequest, options?: WriteOptions): Promise<Edited> {
+    return this.#edit("edits", request, options);
   }
 
   /** A route from one position to another, or to the cheapest of several goals. */
@@ -185,12 +196,16 @@ export class RemoteMap {
     return this.#post("batch", batch, options);
   }
 
-  #put(content: Partial<Call>, { createOnly, signal }: PutOptions = {}): Promise<MapFacts> {
-    const headers = createOnly ? { "If-None-Match": "*" } : undefined;
-    return this.#transport.json({ method: "PUT", path: this.#path, headers, signal, ...content });
+  #put(content: Partial<Call>, options: PutOptions = {}): Promise<MapFacts> {
+    const call = { method: "PUT", path: this.#path, headers: preconditions(options), ...content };
+    return this.#transport.json({ ...call, signal: options.signal });
   }
 
-  async #post<Reply>(route: string, request: object, options?: CallOptions): Promise<Reply> {
+  #edit(route: string, request: object, options: WriteOptions = {}): Promise<Edited> {
+    return this.#post(route, request, { headers: preconditions(options), ...options });
+  }
+
+  async #post<Reply>(route: string, request: object, options?: Partial<Call>): Promise<Reply> {
     const path = `${this.#path}/${route}`;
     return this.#transport.json({ method: "POST", path, body: toBody(request), ...options });
   }

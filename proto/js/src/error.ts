@@ -15,6 +15,7 @@ export type ErrorCode =
   | "map_exists"
   | "precondition_failed"
   | "too_large"
+  | "unsupported_encoding"
   | "invalid_field"
   | "over_limit"
   | "bad_map_file"

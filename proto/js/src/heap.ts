@@ -6,7 +6,7 @@ const decoder = new TextDecoder();
 const SHORT = 128;
 
 export function outOfMemory(): TilepathError {
-  const message = "the local map has no memory left; keep less history, or ask for less at once";
+  const message = "the local map has no memory left; close some forks, or ask for less at once";
   return new TilepathError(507, { code: "out_of_space", message });
 }
 

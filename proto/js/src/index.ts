@@ -1,10 +1,12 @@
 export { Client, RemoteMap } from "./client.js";
-export type { CallOptions, ClientOptions, PutOptions } from "./client.js";
+export type { CallOptions, ClientOptions, PutOptions, WriteOptions } from "./client.js";
 export { TilepathError } from "./error.js";
 export type { ErrorCode } from "./error.js";
+export type { FollowOptions } from "./following.js";
 export { LocalMap } from "./local-map.js";
 export type { LocalMapOptions } from "./local-map.js";
 export type * from "./maps.js";
 export type * from "./queries.js";
 export { Replica } from "./replica.js";
-export type { FollowOptions, ReloadReason, ReplicaOptions, Synced } from "./replica.js";
+export type { ReplicaOptions } from "./replica.js";
+export type { ReloadReason, Synced } from "./syncing.js";

@@ -1,17 +1,10 @@
-import { Engine, type WasmSource } from "./engine.js";
+import { Engine, type EngineOptions } from "./engine.js";
 import type {
   Edited, EditsRequest, PaintRequest, Point, Profiles, ShapeRequest, Tiles,
 } from "./maps.js";
 import type {
   Answer, Batch, BatchAnswer, BatchItem, Encoding, FieldAnswer, FieldRequest, Query,
 } from "./queries.js";
-
-export interface EngineOptions {
-  /** The most past versions kept: 128 by default, like the server's `--history`. */
-  history?: number;
-  /** The module, for when `tilepath.wasm` cannot be fetched from beside this package's code. */
-  wasm?: WasmSource;
-}
 
 export interface LocalMapOptions extends EngineOptions {
   /** The number of the first version: 1 by default. */
@@ -32,7 +25,7 @@ export class LocalMap {
   }
 
   static async create(tiles: Tiles, options: LocalMapOptions = {}): Promise<LocalMap> {
-    const engine = await Engine.start(options.history, options.wasm);
+    const engine = await Engine.start(options);
     engine.limitSteps(options.maxSteps);
     engine.load(tiles, options.version ?? 1);
     return new LocalMap(engine);
@@ -65,6 +58,19 @@ export class LocalMap {
   /** Absent if the map has none. */
   get profiles(): Profiles | undefined {
     return structuredClone(this.#engine.facts.profiles);
+  }
+
+  /**
+   * A copy of the newest version, with its number, limits and memory, but no past. Edits of either
+   * never reach the other.
+   */
+  fork(): LocalMap {
+    return new LocalMap(this.#engine.fork());
+  }
+
+  /** Frees the map now, rather than when it is collected. Its forks live on. */
+  close(): void {
+    this.#engine.close();
   }
 
   /** The newest version, in a form that `RemoteMap.put()` and `LocalMap.create()` take. */

@@ -19,7 +19,12 @@ export interface Stamp {
   hash: string;
 }
 
-export interface MapFacts extends Stamp {
+export interface Expiry {
+  /** 1 to 31,536,000. The map is deleted once no request has named it for that long. */
+  idle_seconds?: number;
+}
+
+export interface MapFacts extends Stamp, Expiry {
   name: string;
   width: number;
   height: number;
@@ -27,6 +32,13 @@ export interface MapFacts extends Stamp {
   origin: Point;
   /** Absent if the map has none. */
   profiles?: Profiles;
+}
+
+export interface ListRequest {
+  after?: string;
+  limit?: number;
+  /** Lists only the names that begin so. */
+  prefix?: string;
 }
 
 export interface MapPage {
@@ -85,7 +97,7 @@ export interface Tiles extends Placement, MapExtras {
   legend?: Readonly<Record<string, TileKind>>;
 }
 
-export type MapSource = OneOf<
+export type MapSource = Expiry & OneOf<
   | Tiles
   | (Placement & MapExtras & { width: number; height: number; solid?: boolean })
   | { copy_of: string; version?: number; profiles?: Profiles }
@@ -93,7 +105,7 @@ export type MapSource = OneOf<
 
 export type MapFile = string | Blob | BufferSource;
 
-export type FileFormat = Placement &
+export type FileFormat = Placement & Expiry &
   OneOf<
     | { format: "movingai" | "text" }
     | { format: "csv"; solid: readonly number[] }
@@ -139,6 +151,8 @@ export interface ChangesRequest {
   /** Checks version `since`. */
   if_hash?: string;
   limit?: number;
+  /** 1 to 60: the seconds to wait for a version after `since`, if there is none yet. */
+  wait?: number;
 }
 
 export interface Change extends Stamp {

@@ -1,8 +1,12 @@
 import { type ErrorFacts, TilepathError } from "./error.js";
+import { waitFor } from "./waiting.js";
 
 export interface ClientOptions {
-  /** The content of the server's `--token-file`. */
-  token?: string;
+  /**
+   * The content of the server's `--token-file`, or a signed token. A function is called before each
+   * request, so that it can replace a token that is about to expire.
+   */
+  token?: string | (() => string | Promise<string>);
   /** Stands in for the global `fetch`. */
   fetch?: typeof fetch;
 }
@@ -59,7 +63,7 @@ function refusal(response: Response, text: string): TilepathError {
 /** HTTP for a `Client`. It repeats no request. */
 export class Transport {
   readonly #base: URL;
-  readonly #headers: Record<string, string>;
+  readonly #token: ClientOptions["token"];
   readonly #fetch: typeof fetch;
 
   constructor(url: string | URL, options: ClientOptions) {
@@ -68,7 +72,7 @@ export class Transport {
       throw new TypeError(`the server's URL must begin with http:// or https://; got ${url}`);
     }
     this.#base.pathname = this.#base.pathname.replace(/\/?$/, "/");
-    this.#headers = options.token ? { Authorization: `Bearer ${options.token.trim()}` } : {};
+    this.#token = options.token;
     this.#fetch = options.fetch ?? ((input, init) => fetch(input, init));
   }
 
@@ -85,12 +89,18 @@ export class Transport {
     return reply as Reply;
   }
 
+  async #authorization(signal?: AbortSignal): Promise<Record<string, string>> {
+    const given = this.#token;
+    const token = typeof given === "function" ? await waitFor(given(), signal) : given;
+    return token ? { Authorization: `Bearer ${token.trim()}` } : {};
+  }
+
   // No Content-Type is set: the server needs none, and a browser would send a preflight for it.
   async #send(call: Call): Promise<{ response: Response; text: string }> {
     const { method, body, signal } = call;
     const url = new URL(call.path, this.#base);
     url.search = call.parameters ? toQueryString(call.parameters) : "";
-    const headers = { ...this.#headers, ...call.headers };
+    const headers = { ...(await this.#authorization(signal)), ...call.headers };
     const send = this.#fetch; // a browser's fetch refuses to be called as a method
     let response: Response;
     let text: string;

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { test } from "node:test";
 import { Client } from "tilepath";
-import { withServer } from "./harness.js";
+import { temporaryFile, withServer } from "./harness.js";
 
 test("a map's life", () =>
   withServer([], async ({ client }) => {
@@ -24,6 +22,43 @@ test("a map's life", () =>
     await assert.rejects(cave.changes({ sinse: 1 }), { field: "sinse" });
     assert.equal(await cave.delete(), undefined);
     await assert.rejects(cave.facts(), { code: "no_such_map", status: 404 });
+  }));
+
+test("every write takes ifMatch", () =>
+  withServer([], async ({ client }) => {
+    const map = client.map("cave");
+    const refused = { code: "precondition_failed", status: 412 };
+    await assert.rejects(map.put({ rows: ["."] }, { ifMatch: "*" }), refused);
+    await map.put({ rows: ["."] });
+    const tiles = [[0, 0]];
+    for (const write of [
+      (options) => map.put({ rows: [".."] }, options),
+      (options) => map.import("...", { format: "text" }, options),
+      (options) => map.fill({ tiles }, options),
+      (options) => map.carve({ tiles }, options),
+      (options) => map.paint({ tiles, cost: 2 }, options),
+      (options) => map.edits({ edits: [{ op: "fill", tiles }] }, options),
+    ]) {
+      const { hash } = await map.facts();
+      assert.notEqual((await write({ ifMatch: hash })).hash, hash);
+      await assert.rejects(write({ ifMatch: hash }), refused);
+    }
+    await assert.rejects(map.delete({ ifMatch: "0123456789abcdef" }), refused);
+    await map.delete({ ifMatch: "*" });
+    await assert.rejects(map.facts(), { code: "no_such_map" });
+  }));
+
+test("every kind of PUT takes idle_seconds", () =>
+  withServer([], async ({ client }) => {
+    const map = client.map("match");
+    const made = [
+      await client.map("level").put({ width: 1, height: 1, idle_seconds: 100 }),
+      await map.put({ rows: ["."], idle_seconds: 200 }),
+      await map.put({ copy_of: "level", idle_seconds: 300 }),
+      await map.import(".", { format: "text", idle_seconds: 400 }),
+      await map.facts(),
+    ];
+    assert.deepEqual(made.map((facts) => facts.idle_seconds), [100, 200, 300, 400, 400]);
   }));
 
 test("files of each format, as text, bytes or a blob", () =>
@@ -59,6 +94,18 @@ test("maps come a page at a time", () =>
     assert.equal(names, "bcde");
   }));
 
+test("a prefix holds for every page", () =>
+  withServer([], async ({ client }) => {
+    for (const name of ["a", "m-1", "m-2", "m-3", "z"]) {
+      await client.map(name).put({ width: 1, height: 1 });
+    }
+    const names = [];
+    for await (const { name } of client.maps({ prefix: "m-", limit: 2 })) {
+      names.push(name);
+    }
+    assert.deepEqual(names, ["m-1", "m-2", "m-3"]);
+  }));
+
 test("the server's own routes", () =>
   withServer([], async ({ client }) => {
     assert.deepEqual(await client.health(), { status: "ok" });
@@ -68,14 +115,28 @@ test("the server's own routes", () =>
   }));
 
 test("a token is sent, as its file holds it", async (context) => {
-  const folder = mkdtempSync(`${tmpdir()}/tilepath-`);
-  context.after(() => rmSync(folder, { recursive: true }));
   const token = "a-token-for-this-test-alone\r\n";
-  writeFileSync(`${folder}/token`, token);
-  await withServer(["--token-file", `${folder}/token`], async ({ url, client }) => {
+  await withServer(["--token-file", temporaryFile(context, token)], async ({ url, client }) => {
     await assert.rejects(client.list(), { code: "unauthorized", status: 401 });
     assert.deepEqual(await new Client(url, { token }).list(), { maps: [] });
+
+    const tokens = [token, "stale", Promise.resolve(token)];
+    const renewing = new Client(url, { token: () => tokens.shift() });
+    assert.deepEqual(await renewing.list(), { maps: [] });
+    await assert.rejects(renewing.list(), { code: "unauthorized" });
+    assert.deepEqual(await renewing.list(), { maps: [] });
   });
+});
+
+test("a token's function may fail, or never answer", async () => {
+  const ask = (token, signal) =>
+    new Client("http://127.0.0.1", { token, fetch: assert.fail }).about({ signal });
+  const failure = new Error("signed out");
+  await assert.rejects(ask(() => Promise.reject(failure)), failure);
+  const stop = new AbortController();
+  const stuck = ask(() => new Promise(() => {}), stop.signal);
+  stop.abort();
+  await assert.rejects(stuck, { name: "AbortError" });
 });
 
 test("a name never changes the route", () =>

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { Client, TilepathError } from "tilepath";
@@ -24,6 +26,14 @@ export async function withServer(flags, use) {
     server.kill();
     await exit;
   }
+}
+
+/** The path of a file that holds `text` until the test ends. */
+export function temporaryFile(context, text) {
+  const folder = mkdtempSync(`${tmpdir()}/tilepath-`);
+  context.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(`${folder}/file`, text);
+  return `${folder}/file`;
 }
 
 /** The reply of a call, or all that its error says. */

@@ -1,5 +1,5 @@
 // Compiled against the packed package. Each @ts-expect-error fails the test if its line compiles.
-import { Client, type Point, Replica } from "tilepath";
+import { Client, type LocalMap, type Point, Replica } from "tilepath";
 
 const remote = new Client("http://127.0.0.1:8080").map("cave");
 const replica = await Replica.open(remote);
@@ -29,6 +29,17 @@ const fields = replica.batch({
 }).results;
 export const sizes = [fields[0].tiles.length, fields[1].runs.length];
 
+const guest = new Client("http://127.0.0.1:8080", { token: () => Promise.resolve("signed") });
+await guest.list({ prefix: "match-" });
+const match = await remote.put({ copy_of: "cave", idle_seconds: 60 }, { ifMatch: "*" });
+export const idle: number | undefined = match.idle_seconds;
+await remote.import("", { format: "text", idle_seconds: 60 });
+await remote.fill({ tiles: [] }, { ifMatch: match.hash });
+await remote.changes({ since: 1, wait: 30 });
+export const trial: LocalMap = replica.fork();
+
+// @ts-expect-error: only writes have preconditions
+await remote.path(trip, { ifMatch: "*" });
 // @ts-expect-error: flee needs within
 replica.path({ ...trip, flee: true });
 // @ts-expect-error: only shortest takes orders

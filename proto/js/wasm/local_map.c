@@ -1,22 +1,21 @@
-/* One map and its recent versions behind the server's own codec. Each instance of the module holds
- * one. The host calls begin(), writes a JSON body where it says, calls a route, and reads the
- * reply. A route returns the HTTP status that the server would. */
+/* Maps behind the server's own codec. Each instance of the module holds one map and its forks. The
+ * host calls begin(), writes a JSON body where it says, calls a route, and reads the reply. A route
+ * returns the HTTP status that the server would. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "proto/codec/edit.h"
 #include "proto/codec/maps.h"
 #include "proto/codec/put.h"
 #include "proto/codec/query.h"
 #include "proto/js/wasm/boundary.h"
+#include "proto/js/wasm/history.h"
 
 enum { KEPT_BYTES = 1 << 20 };
 
-static struct {
-    tp_map **ring; /* with a slot for the newest, and `history` more */
-    uint32_t history;
-    int64_t oldest, newest; /* both 0 until a map is loaded */
-} versions;
+typedef struct local_map {
+    history versions;
+    wire_limits limits;
+} local_map;
 
 static tp_scratch *scratch;
 static wire_arena arena;
@@ -24,66 +23,64 @@ static wire_request request;
 static wire_buffer reply;
 static wire_error error;
 
-/* ---- Versions ---- */
-
-static tp_map **slot_of(int64_t version) {
-    return &versions.ring[version % ((int64_t)versions.history + 1)];
-}
-
-static void add_version(tp_map *map) {
-    tp_map **slot = slot_of(++versions.newest);
-    versions.oldest += *slot != NULL;
-    tp_map_release(*slot);
-    *slot = map;
-}
-
-static void start_versions(tp_map *map, int64_t version) {
-    for (uint32_t i = 0; i <= versions.history; i++) {
-        tp_map_release(versions.ring[i]);
-        versions.ring[i] = NULL;
-    }
-    versions.oldest = versions.newest = version;
-    *slot_of(version) = map;
-}
-
-static bool check_version(int64_t version) {
-    if (version > versions.newest) {
-        return wire_fail_conflict(&error, WIRE_VERSION_AHEAD, versions.newest,
-                                  tp_map_describe(*slot_of(versions.newest))->hash,
-                                  "the local map has no version %" PRId64
-                                  " yet; its newest is %" PRId64,
-                                  version, versions.newest);
-    }
-    return version >= versions.oldest ||
-           wire_fail(&error, WIRE_VERSION_GONE,
-                     "version %" PRId64 " is not kept locally; use one from %" PRId64
-                     " to %" PRId64,
-                     version, versions.oldest, versions.newest);
-}
-
-/* ---- A call ---- */
-
 EXPORT("engine") int32_t local_engine(void) {
     return tp_engine();
 }
 
-EXPORT("create") bool local_create(uint32_t history) {
-    wire_arena_init(&arena, NULL);
-    wire_buffer_init(&reply, NULL);
+EXPORT("start") bool local_start(void) {
+    wire_arena_init(&arena, &history_allocator);
+    wire_buffer_init(&reply, &history_allocator);
     request.arena = &arena;
-    request.limits.max_tiles = (int64_t)TP_LIMIT_SIDE * TP_LIMIT_SIDE;
-    versions.history = history;
-    versions.ring = calloc((size_t)history + 1, sizeof(tp_map *));
-    return versions.ring && tp_scratch_create(NULL, &scratch) == TP_OK;
+    return tp_scratch_create(&history_allocator, &scratch) == TP_OK;
 }
 
-EXPORT("limit_steps") void local_limit_steps(int32_t max_steps, int32_t max_request_steps) {
-    request.limits.max_steps = max_steps;
-    request.limits.max_request_steps = max_request_steps;
+/* ---- Maps ---- */
+
+static tp_map *newest_of(const history *versions) {
+    return history_at(versions, versions->newest);
 }
+
+/* A map with nothing loaded, or NULL. */
+EXPORT("create") local_map *local_create(uint32_t past_versions, size_t past_bytes) {
+    local_map *local = history_allocator.allocate(NULL, sizeof *local);
+    if (!local) {
+        return NULL;
+    }
+    if (!history_init(&local->versions, (history_limits){past_versions, past_bytes})) {
+        history_allocator.release(NULL, local, sizeof *local);
+        return NULL;
+    }
+    local->limits = (wire_limits){.max_tiles = (int64_t)TP_LIMIT_SIDE * TP_LIMIT_SIDE};
+    return local;
+}
+
+/* A map that starts from the newest version of `parent`, or NULL. */
+EXPORT("fork") local_map *local_fork(const local_map *parent) {
+    const history *versions = &parent->versions;
+    local_map *local = local_create(versions->limits.versions, versions->limits.bytes);
+    if (local) {
+        local->limits = parent->limits;
+        history_restart(&local->versions, tp_map_retain(newest_of(versions)), versions->newest);
+    }
+    return local;
+}
+
+EXPORT("destroy") void local_destroy(local_map *local) {
+    history_destroy(&local->versions);
+    history_allocator.release(NULL, local, sizeof *local);
+}
+
+EXPORT("limit_steps")
+void local_limit_steps(local_map *local, int32_t max_steps, int32_t max_request_steps) {
+    local->limits.max_steps = max_steps;
+    local->limits.max_request_steps = max_request_steps;
+}
+
+/* ---- A call ---- */
 
 /* Room for a body and its terminator, or NULL. It ends the life of the last reply. */
-EXPORT("begin") char *local_begin(size_t size) {
+EXPORT("begin") char *local_begin(const local_map *local, size_t size) {
+    request.limits = local->limits;
     wire_arena_reset(&arena, KEPT_BYTES);
     if (reply.capacity > KEPT_BYTES) {
         wire_buffer_free(&reply);
@@ -109,9 +106,12 @@ static int finish(bool good) {
     if (good) {
         wire_fail_memory(&error);
     }
+    if (error.code == WIRE_OUT_OF_SPACE) {
+        tp_scratch_trim(scratch, 0); /* it may have taken all that was left */
+    }
     wire_buffer_truncate(&reply, 0);
     wire_write_error(&reply, &error);
-    return wire_code_status(error.code);
+    return wire_code_status(reply.failed ? WIRE_OUT_OF_SPACE : error.code);
 }
 
 static bool check_library(tp_error cause) {
@@ -125,46 +125,68 @@ static bool check_body_size(void) {
                      WIRE_LIMIT_BODY_BYTES);
 }
 
+static bool check_version(const history *versions, int64_t version) {
+    if (version > versions->newest) {
+        return wire_fail_conflict(&error, WIRE_VERSION_AHEAD, versions->newest,
+                                  tp_map_describe(newest_of(versions))->hash,
+                                  "the local map has no version %" PRId64
+                                  " yet; its newest is %" PRId64,
+                                  version, versions->newest);
+    }
+    return version >= versions->oldest ||
+           wire_fail(&error, WIRE_VERSION_GONE,
+                     "version %" PRId64 " is not kept locally; use one from %" PRId64
+                     " to %" PRId64,
+                     version, versions->oldest, versions->newest);
+}
+
 /* ---- Routes ---- */
 
 /* Replaces the map by one that /tiles exported, and replies with its facts. */
-EXPORT("load") int local_load(double version) {
+EXPORT("load") int local_load(local_map *local, double version) {
     wire_put put;
     tp_map *map = NULL;
     bool good = wire_decode_put_json(&request, &put, &error) &&
                 (!put.copy_of || wire_fail_field(&error, "copy_of",
                                                  "a local map has no other to copy; give rows")) &&
-                check_library(tp_map_create(&put.options, NULL, &map));
+                check_library(tp_map_create(&put.options, &history_allocator, &map));
     if (good) {
-        start_versions(map, (int64_t)version);
-        wire_write_facts(&reply, (wire_facts){.name = "", .map = map, .version = versions.newest});
+        wire_write_facts(&reply, (wire_facts){.name = "", .map = map, .version = (int64_t)version});
+    }
+    if (good && !reply.failed) {
+        history_restart(&local->versions, map, (int64_t)version);
+    } else {
+        tp_map_release(map);
     }
     return finish(good);
 }
 
 /* Replies as /tiles does. */
-EXPORT("tiles") int local_tiles(void) {
-    wire_write_export(&reply, *slot_of(versions.newest));
+EXPORT("tiles") int local_tiles(const local_map *local) {
+    wire_write_export(&reply, newest_of(&local->versions));
     return finish(true);
 }
 
 /* `op` is a tp_edit_op, or -1 for /edits. */
-EXPORT("edit") int local_edit(int op) {
-    tp_map *map = *slot_of(versions.newest);
+EXPORT("edit") int local_edit(local_map *local, int op) {
+    history *versions = &local->versions;
+    tp_map *map = newest_of(versions);
     tp_map *edited = NULL;
     uint32_t changed = 0;
     wire_edits edits;
     bool good = check_body_size() &&
                 (op < 0 ? wire_decode_edits(&request, &edits, &error)
                         : wire_decode_edit(&request, (tp_edit_op)op, &edits, &error)) &&
-                wire_check_edits(&edits, map, versions.newest, &error) &&
-                check_library(tp_map_edit(map, edits.items, edits.count, &edited, &changed));
+                wire_check_edits(&edits, map, versions->newest, &error);
+    size_t before = history_net_bytes();
+    good = good && check_library(tp_map_edit(map, edits.items, edits.count, &edited, &changed));
+    size_t added = history_net_bytes() - before;
     if (good) {
-        wire_write_edited(&reply, changed, versions.newest + (changed > 0),
+        wire_write_edited(&reply, changed, versions->newest + (changed > 0),
                           tp_map_describe(edited)->hash);
     }
     if (changed > 0 && !reply.failed) {
-        add_version(edited);
+        history_add(versions, edited, added);
     } else {
         tp_map_release(edited);
     }
@@ -178,7 +200,7 @@ EXPORT("query_name") const char *local_query_name(size_t number) {
 }
 
 /* `number` is a query's, or -1 for /batch. */
-EXPORT("query") int local_query(int number) {
+EXPORT("query") int local_query(const local_map *local, int number) {
     wire_queries queries;
     if (!check_body_size() ||
         !(number < 0 ? wire_decode_batch(&request, &queries, &error)
@@ -186,8 +208,12 @@ EXPORT("query") int local_query(int number) {
                                               &error))) {
         return finish(false);
     }
-    int64_t version = queries.version ? queries.version : versions.newest;
-    return finish(check_version(version) &&
-                  wire_run_queries(&queries, *slot_of(version), version, scratch, &reply, &error) ==
-                      WIRE_ANSWERED);
+    int64_t version = queries.version ? queries.version : local->versions.newest;
+    if (!check_version(&local->versions, version)) {
+        return finish(false);
+    }
+    tp_map *map = tp_map_retain(history_at(&local->versions, version));
+    bool good = wire_run_queries(&queries, map, version, scratch, &reply, &error) == WIRE_ANSWERED;
+    tp_map_release(map);
+    return finish(good);
 }
