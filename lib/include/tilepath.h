@@ -264,6 +264,12 @@ TP_API void tp_pool_destroy(tp_pool *pool);
  * edited. TP_ERROR_ARGUMENT: the map's allocator is not the pool's. TP_ERROR_MEMORY. */
 TP_API tp_error tp_pool_share(tp_pool *pool, tp_map *map, tp_map **shared);
 
+/* The bytes that these maps hold from their allocators, with whatever they share counted once.
+ * The caller owns a reference for each place in the list. Its time follows the figure, and its
+ * working memory comes from `allocator`. TP_ERROR_ARGUMENT, TP_ERROR_MEMORY. */
+TP_API tp_error tp_map_memory(const tp_map *const *maps, size_t count,
+                              const tp_allocator *allocator, size_t *bytes);
+
 /* ---- Edits ---- */
 
 typedef enum tp_edit_op {

@@ -24,6 +24,7 @@ static const struct {
     [WIRE_TOO_LARGE] = {413, "too_large"},
     [WIRE_TOO_LARGE_TARGET] = {414, "too_large"},
     [WIRE_TOO_LARGE_HEADERS] = {431, "too_large"},
+    [WIRE_UNSUPPORTED_ENCODING] = {415, "unsupported_encoding"},
     [WIRE_INVALID_FIELD] = {422, "invalid_field"},
     [WIRE_OVER_LIMIT] = {422, "over_limit"},
     [WIRE_BAD_MAP_FILE] = {422, "bad_map_file"},

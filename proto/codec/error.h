@@ -23,6 +23,7 @@ typedef enum wire_code {
     WIRE_TOO_LARGE,         /* 413 */
     WIRE_TOO_LARGE_TARGET,  /* `too_large` with 414 */
     WIRE_TOO_LARGE_HEADERS, /* `too_large` with 431 */
+    WIRE_UNSUPPORTED_ENCODING,
     WIRE_INVALID_FIELD,
     WIRE_OVER_LIMIT,
     WIRE_BAD_MAP_FILE,

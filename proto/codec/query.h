@@ -30,6 +30,8 @@ typedef struct wire_queries {
      * decoded, sets no limit. A list can take far longer to write than to compute. */
     uint32_t most_listed;
 
+    bool one_at_a_time; /* give WIRE_WORK_LIMIT between the queries of a batch too */
+
     wire_tally tally; /* of the queries answered so far */
 
     /* The rest is the codec's. */

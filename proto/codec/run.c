@@ -91,7 +91,11 @@ wire_outcome wire_run_queries(wire_queries *queries, const tp_map *map, int64_t 
             return WIRE_REFUSED;
         }
     }
-    for (; queries->answered < queries->count; queries->answered++) {
+    for (uint32_t first = queries->answered; queries->answered < queries->count;
+         queries->answered++) {
+        if (queries->one_at_a_time && queries->answered > first) {
+            return WIRE_WORK_LIMIT;
+        }
         tp_error cause = answer_next(queries, version, &run);
         if (cause == TP_ERROR_WORK_LIMIT) {
             wire_buffer_truncate(out, reply_start + queries->reply_length);

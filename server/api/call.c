@@ -5,14 +5,21 @@
 
 enum { KEPT_ARENA_BYTES = 1 << 20 };
 
-void api_call_init(api_call *call) {
-    memset(call, 0, sizeof *call);
-    api_call_use_allocator(call, NULL);
+static void use_allocator(api_call *call, const tp_allocator *allocator) {
+    wire_buffer_init(&call->reply, allocator);
+    wire_buffer_init(&call->unpacked, allocator);
+    wire_arena_init(&call->arena, allocator);
 }
 
-void api_call_use_allocator(api_call *call, const tp_allocator *allocator) {
-    wire_buffer_init(&call->reply, allocator);
-    wire_arena_init(&call->arena, allocator);
+void api_call_init(api_call *call) {
+    memset(call, 0, sizeof *call);
+    use_allocator(call, NULL);
+}
+
+void api_call_use_account(api_call *call, memory_account *account) {
+    call->memory = (memory_holder){.account = account};
+    tp_allocator counted = memory_request_allocator(&call->memory);
+    use_allocator(call, &counted);
 }
 
 void api_call_destroy(api_call *call) {
@@ -23,7 +30,12 @@ void api_call_destroy(api_call *call) {
 void api_call_begin(api_call *call, const http_request *request) {
     call->request = *request;
     call->grant = NULL;
+    call->is_expiry = false;
+    atomic_store_explicit(&call->abandoned, false, memory_order_relaxed);
+    call->is_write = false;
+    call->wait_seconds = 0;
     call->status = 0;
+    call->gzipped = false;
     call->allow = NULL;
     call->content_type = NULL;
     call->route = API_UNKNOWN_ROUTE;
@@ -38,16 +50,20 @@ api_outcome api_advance(api_call *call, api_thread *thread) {
     if (observer) {
         observer->begin(observer, call);
     }
-    return call->step(call, thread);
+    return !call->is_write && is_abandoned(call) ? drop(call, thread) : call->step(call, thread);
+}
+
+void stop_observing(api_call *call, api_thread *thread) {
+    api_observer *observer = thread->service->observer;
+    if (observer) {
+        observer->end(observer, call);
+    }
 }
 
 static api_outcome finish(api_call *call, api_thread *thread, int status) {
     store *maps = thread->service->maps;
     call->status = status;
-    api_observer *observer = thread->service->observer;
-    if (observer) {
-        observer->end(observer, call);
-    }
+    stop_observing(call, thread);
     store_release(maps, call->snapshot);
     call->snapshot = NULL;
     if (call->turn.slot) {
@@ -55,7 +71,15 @@ static api_outcome finish(api_call *call, api_thread *thread, int status) {
         thread->next_writer = next ? OWNER_OF(next, api_call, turn) : NULL;
     }
     wire_arena_reset(&call->arena, KEPT_ARENA_BYTES);
+    if (call->unpacked.data) {
+        wire_buffer_free(&call->unpacked);
+    }
     return API_ANSWERED;
+}
+
+api_outcome drop(api_call *call, api_thread *thread) {
+    wire_buffer_truncate(&call->reply, 0);
+    return finish(call, thread, API_DROPPED);
 }
 
 api_outcome refuse(api_call *call, api_thread *thread) {
@@ -115,24 +139,4 @@ bool take_snapshot(api_call *call, api_thread *thread, const char *name, int64_t
     uint32_t count = 1;
     store_span span;
     return read_versions(call, thread, name, number, &call->snapshot, &count, &span);
-}
-
-api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step) {
-    /* A copy takes nothing from the maps' allocator, so that alone would not stop every write. */
-    memory_account *account = thread->service->account;
-    if (account && call->request.method != METHOD_DELETE && !memory_admit_write(account)) {
-        wire_fail_memory(&call->error);
-        return refuse(call, thread);
-    }
-    call->step = step; /* first, as another thread may take the call as soon as it is queued */
-    switch (store_begin_turn(thread->service->maps, call->name, &call->turn)) {
-    case STORE_YOUR_TURN:
-        return step(call, thread);
-    case STORE_QUEUED:
-        return API_QUEUED;
-    case STORE_OUT_OF_MEMORY:
-        break;
-    }
-    wire_fail_memory(&call->error);
-    return refuse(call, thread);
 }

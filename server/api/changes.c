@@ -15,6 +15,18 @@ static void write_changes(wire_buffer *out, map_version *const *versions, uint32
     wire_write_changes_end(out);
 }
 
+/* A waiting call holds no buffer and no version, and is out of the observer's way. */
+static void start_waiting(api_call *call, api_thread *thread, const map_version *newest) {
+    const api_service *service = thread->service;
+    stop_observing(call, thread);
+    wire_arena_free(&call->arena);
+    wire_buffer_free(&call->reply);
+    call->watcher = (store_watcher){.wake = service->wake};
+    if (!store_watch(service->maps, call->name, newest, &call->watcher)) {
+        service->wake(&call->watcher);
+    }
+}
+
 api_outcome get_changes(api_call *call, api_thread *thread) {
     wire_changes asked;
     if (!wire_decode_changes(&call->wire, &asked, &call->error)) {
@@ -27,11 +39,24 @@ api_outcome get_changes(api_call *call, api_thread *thread) {
         return refuse(call, thread);
     }
     bool agreed = wire_check_hash(asked.if_hash, versions[0]->map, asked.since, &call->error);
-    if (agreed) {
+    /* A call waits once. Whatever ends the wait, it is then answered as a new one would be. */
+    bool waits =
+        agreed && count == 1 && asked.wait > 0 && call->wait_seconds == 0 && thread->service->wake;
+    if (waits) {
+        call->wait_seconds = (uint32_t)asked.wait;
+        start_waiting(call, thread, versions[0]);
+    } else if (agreed) {
         write_changes(&call->reply, versions + 1, count - 1, &span);
     }
     for (uint32_t i = 0; i < count; i++) {
         store_release(thread->service->maps, versions[i]);
     }
-    return agreed ? answer(call, thread, 200) : refuse(call, thread);
+    if (!agreed) {
+        return refuse(call, thread);
+    }
+    return waits ? API_WAITING : answer(call, thread, 200);
+}
+
+bool api_stop_waiting(api_call *call, const api_service *service) {
+    return store_unwatch(service->maps, call->name, &call->watcher);
 }

@@ -1,4 +1,5 @@
 /* /carve, /fill, /paint and /edits. */
+#include "server/api/room.h"
 #include "server/api/steps.h"
 
 static int64_t smaller(int64_t a, int64_t b) {
@@ -27,11 +28,7 @@ static int64_t blocks_touched(const tp_edit *edit, const tp_map_facts *facts) {
                            smaller(height / unit + 1, facts->height));
 }
 
-/* The same for a whole request, or else some number over LOOP_BLOCKS. */
 static int64_t all_blocks_touched(const wire_edits *edits, const tp_map *map) {
-    if (edits->listed_tiles > LOOP_BODY_BYTES || wire_edits_area(edits, map) > LOOP_TILES) {
-        return LOOP_BLOCKS + 1;
-    }
     const tp_map_facts *facts = tp_map_describe(map);
     int64_t blocks = 0;
     for (uint32_t i = 0; i < edits->count; i++) {
@@ -40,15 +37,24 @@ static int64_t all_blocks_touched(const wire_edits *edits, const tp_map *map) {
     return smaller(blocks, blocks_covering(facts->width, facts->height));
 }
 
+static bool is_small(const wire_edits *edits, const tp_map *map, int64_t blocks) {
+    return blocks <= LOOP_BLOCKS && edits->listed_tiles <= LOOP_BODY_BYTES &&
+           wire_edits_area(edits, map) <= LOOP_TILES;
+}
+
+static uint32_t count_profiles(const tp_map *map) {
+    uint32_t count = 0;
+    (void)tp_map_profiles(map, &count);
+    return count;
+}
+
 static bool is_quick(const wire_edits *edits, const tp_map *map, int64_t blocks) {
-    uint32_t profiles = 0;
     uint32_t portals = 0;
-    (void)tp_map_profiles(map, &profiles);
     (void)tp_map_portals(map, &portals);
     for (uint32_t i = 0; i < edits->count; i++) {
         portals += edits->items[i].op == TP_EDIT_CONNECT;
     }
-    return is_quick_to_index(blocks, profiles, portals);
+    return is_quick_to_index(blocks, count_profiles(map), portals);
 }
 
 static api_outcome commit_edits(api_call *call, api_thread *thread, tp_map *edited, bool small) {
@@ -80,13 +86,23 @@ static api_outcome apply_edits(api_call *call, api_thread *thread) {
         return refuse_write(call, thread);
     }
     int64_t blocks = all_blocks_touched(edits, current->map);
-    bool small = blocks <= LOOP_BLOCKS;
-    if (thread->on_event_loop && !is_quick(edits, current->map, blocks)) {
+    bool small = is_small(edits, current->map, blocks);
+    if (thread->on_event_loop && !(small && is_quick(edits, current->map, blocks))) {
         return API_NEEDS_TIME;
     }
     tp_map *edited = NULL;
     uint32_t changed = 0;
     tp_error failure = tp_map_edit(current->map, edits->items, edits->count, &edited, &changed);
+    end_building(thread);
+    if (failure == TP_ERROR_MEMORY && room_may_be_made(thread)) {
+        if (thread->on_event_loop) {
+            return API_NEEDS_TIME;
+        }
+        if (room_for_blocks(call, thread, blocks, count_profiles(current->map))) {
+            failure = tp_map_edit(current->map, edits->items, edits->count, &edited, &changed);
+            end_building(thread);
+        }
+    }
     if (failure != TP_OK) {
         wire_fail_library(&call->error, failure);
         return refuse_write(call, thread);
@@ -100,34 +116,44 @@ static api_outcome apply_edits(api_call *call, api_thread *thread) {
     return outcome;
 }
 
-static api_outcome post_one_edit(api_call *call, api_thread *thread, tp_edit_op op) {
-    if (body_needs_time(call, thread)) {
-        return API_NEEDS_TIME;
-    }
+static api_outcome decode_edit(api_call *call, api_thread *thread, tp_edit_op op) {
     if (!wire_decode_edit(&call->wire, op, &call->decoded.edits, &call->error)) {
         return refuse(call, thread);
     }
     return write_in_turn(call, thread, apply_edits);
 }
 
-api_outcome post_carve(api_call *call, api_thread *thread) {
-    return post_one_edit(call, thread, TP_EDIT_CARVE);
+static api_outcome decode_carve(api_call *call, api_thread *thread) {
+    return decode_edit(call, thread, TP_EDIT_CARVE);
 }
 
-api_outcome post_fill(api_call *call, api_thread *thread) {
-    return post_one_edit(call, thread, TP_EDIT_FILL);
+static api_outcome decode_fill(api_call *call, api_thread *thread) {
+    return decode_edit(call, thread, TP_EDIT_FILL);
 }
 
-api_outcome post_paint(api_call *call, api_thread *thread) {
-    return post_one_edit(call, thread, TP_EDIT_PAINT);
+static api_outcome decode_paint(api_call *call, api_thread *thread) {
+    return decode_edit(call, thread, TP_EDIT_PAINT);
 }
 
-api_outcome post_edits(api_call *call, api_thread *thread) {
-    if (body_needs_time(call, thread)) {
-        return API_NEEDS_TIME;
-    }
+static api_outcome decode_edits(api_call *call, api_thread *thread) {
     if (!wire_decode_edits(&call->wire, &call->decoded.edits, &call->error)) {
         return refuse(call, thread);
     }
     return write_in_turn(call, thread, apply_edits);
+}
+
+api_outcome post_carve(api_call *call, api_thread *thread) {
+    return begin_write(call, thread, decode_carve);
+}
+
+api_outcome post_fill(api_call *call, api_thread *thread) {
+    return begin_write(call, thread, decode_fill);
+}
+
+api_outcome post_paint(api_call *call, api_thread *thread) {
+    return begin_write(call, thread, decode_paint);
+}
+
+api_outcome post_edits(api_call *call, api_thread *thread) {
+    return begin_write(call, thread, decode_edits);
 }

@@ -1,6 +1,7 @@
 /* Making, replacing and deleting maps. */
 #include "proto/codec/maps.h"
 #include "proto/import/upload.h"
+#include "server/api/room.h"
 #include "server/api/steps.h"
 
 static api_outcome commit_map(api_call *call, api_thread *thread, tp_map *map) {
@@ -20,8 +21,36 @@ static bool needs_time(const api_thread *thread, int32_t width, int32_t height, 
            !is_quick_to_index(blocks_covering(width, height), profiles, portals);
 }
 
-/* Ends the write with a map that the library has just made, or failed to. */
-static api_outcome commit_made(api_call *call, api_thread *thread, tp_error failure, tp_map *map) {
+/* Makes the map that the PUT describes, which is a copy with new profiles if it has a snapshot. */
+static tp_error build(const api_call *call, api_thread *thread, tp_map **map) {
+    const wire_put *put = &call->decoded.put;
+    tp_error failure =
+        call->snapshot
+            ? tp_map_with_profiles(call->snapshot->map, put->profiles, put->profile_count, map)
+            : tp_map_create(&put->options, &thread->service->map_allocator, map);
+    end_building(thread);
+    return failure;
+}
+
+static bool make_room(api_call *call, api_thread *thread) {
+    const wire_put *put = &call->decoded.put;
+    if (!call->snapshot) {
+        return room_for_map(call, thread, &put->options);
+    }
+    const tp_map_facts *facts = tp_map_describe(call->snapshot->map);
+    return room_for_blocks(call, thread, blocks_covering(facts->width, facts->height),
+                           put->profile_count);
+}
+
+static api_outcome build_and_commit(api_call *call, api_thread *thread) {
+    tp_map *map = NULL;
+    tp_error failure = build(call, thread, &map);
+    if (failure == TP_ERROR_MEMORY && room_may_be_made(thread)) {
+        if (thread->on_event_loop) {
+            return API_NEEDS_TIME;
+        }
+        failure = make_room(call, thread) ? build(call, thread, &map) : failure;
+    }
     if (failure != TP_OK) {
         wire_fail_library(&call->error, failure);
         return refuse(call, thread);
@@ -39,10 +68,7 @@ static api_outcome copy_with_profiles(api_call *call, api_thread *thread) {
     if (needs_time(thread, facts->width, facts->height, put->profile_count, portals)) {
         return API_NEEDS_TIME;
     }
-    tp_map *map = NULL;
-    tp_error failure =
-        tp_map_with_profiles(call->snapshot->map, put->profiles, put->profile_count, &map);
-    return commit_made(call, thread, failure, map);
+    return build_and_commit(call, thread);
 }
 
 static api_outcome copy_map(api_call *call, api_thread *thread) {
@@ -78,26 +104,48 @@ static api_outcome make_map(api_call *call, api_thread *thread) {
     if (needs_time(thread, put->options.width, put->options.height, profiles, portals)) {
         return API_NEEDS_TIME;
     }
-    tp_map *map = NULL;
-    tp_error failure = tp_map_create(&put->options, &thread->service->map_allocator, &map);
-    return commit_made(call, thread, failure, map);
+    return build_and_commit(call, thread);
 }
 
-api_outcome put_map(api_call *call, api_thread *thread) {
+static bool decode_with_room(api_call *call, api_thread *thread) {
+    if (wire_decode_put(&call->wire, &call->decoded.put, &call->error)) {
+        return true;
+    }
+    if (call->error.code != WIRE_OUT_OF_SPACE || thread->on_event_loop ||
+        !room_may_be_made(thread)) {
+        return false;
+    }
+    wire_arena_free(&call->arena);
+    return room_for_decoding(call, thread) &&
+           wire_decode_put(&call->wire, &call->decoded.put, &call->error);
+}
+
+static api_outcome decode_map(api_call *call, api_thread *thread) {
     /* Files come with a query string, and a small one may unpack to a large map. */
-    bool may_be_file = call->wire.query_string.length > 0;
-    if (body_needs_time(call, thread) || (thread->on_event_loop && may_be_file)) {
+    if (thread->on_event_loop && call->wire.query_string.length > 0) {
         return API_NEEDS_TIME;
     }
-    wire_put *put = &call->decoded.put;
-    if (!wire_decode_put(&call->wire, put, &call->error) ||
-        (put->copy_of && !grant_check_source(call->grant, put->copy_of, &call->error))) {
+    if (!decode_with_room(call, thread)) {
         return refuse(call, thread);
+    }
+    const char *source = call->decoded.put.copy_of;
+    if (source && !grant_check_source(call->grant, source, &call->error)) {
+        return refuse(call, thread);
+    }
+    if (source) {
+        store_touch(thread->service->maps, source);
     }
     return write_in_turn(call, thread, make_map);
 }
 
+api_outcome put_map(api_call *call, api_thread *thread) {
+    return begin_write(call, thread, decode_map);
+}
+
 static api_outcome remove_map(api_call *call, api_thread *thread) {
+    if (call->is_expiry && !store_is_idle(thread->service->maps, call->name)) {
+        return drop(call, thread);
+    }
     if (!check_preconditions(call)) {
         return refuse_write(call, thread);
     }

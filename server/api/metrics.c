@@ -19,8 +19,8 @@ static const char *const methods[METHOD_COUNT] = {[METHOD_GET] = "GET",
                                                   [METHOD_OTHER] = "other"};
 
 /* The last stands for any that the contract does not have. */
-static const int statuses[] = {200, 201, 204, 400, 401, 403, 404, 405, 408, 409,
-                               410, 412, 413, 414, 422, 431, 503, 507, 500};
+static const int statuses[] = {200, 201, 204, 400, 401, 403, 404,         405, 408, 409, 410,
+                               412, 413, 414, 415, 422, 431, API_DROPPED, 503, 507, 500};
 
 static const struct {
     uint64_t nanoseconds;
@@ -37,7 +37,7 @@ typedef struct route_tally {
 } route_tally;
 
 struct metrics {
-    workers *pool;
+    workers *readers, *writers;
     unsigned tally_count, route_count;
     route_tally *routes;
     metrics_tally tallies[];
@@ -48,7 +48,7 @@ static void *allocate_aligned(size_t size) {
     return memory ? memset(memory, 0, size) : NULL;
 }
 
-metrics *metrics_create(unsigned tally_count, workers *pool) {
+metrics *metrics_create(unsigned tally_count, workers *readers, workers *writers) {
     unsigned route_count = api_route_count();
     metrics *self = allocate_aligned(sizeof *self + tally_count * sizeof(metrics_tally));
     route_tally *routes = allocate_aligned(sizeof *routes * tally_count * route_count);
@@ -57,7 +57,8 @@ metrics *metrics_create(unsigned tally_count, workers *pool) {
         free(routes);
         return NULL;
     }
-    self->pool = pool;
+    self->readers = readers;
+    self->writers = writers;
     self->tally_count = tally_count;
     self->route_count = route_count;
     self->routes = routes;
@@ -191,6 +192,7 @@ static void write_traffic(wire_buffer *out, const metrics *self) {
     }
 
     const metrics_tally *first = self->tallies;
+    uint64_t waits_ended = total(self, &first->waits_ended, sizeof *first);
     uint64_t connections = 0;
     for (unsigned i = 0; i < self->tally_count; i++) {
         connections += atomic_load(&self->tallies[i].connections);
@@ -203,7 +205,12 @@ static void write_traffic(wire_buffer *out, const metrics *self) {
     write_single(out, "tilepath_connections_accepted_total", "counter", "Connections accepted.",
                  total(self, &first->accepted, sizeof *first));
     write_single(out, "tilepath_queued_requests", "gauge", "Long requests waiting for a worker.",
-                 workers_queued(self->pool));
+                 workers_queued(self->readers) + workers_queued(self->writers));
+    write_single(out, "tilepath_waiting_requests", "gauge", "Requests waiting for a change.",
+                 total(self, &first->waits_begun, sizeof *first) - waits_ended);
+    write_single(out, "tilepath_maps_expired_total", "counter",
+                 "Maps deleted for their idle_seconds.",
+                 total(self, &first->expired, sizeof *first));
     write_single(out, "tilepath_access_log_dropped_lines_total", "counter",
                  "Lines left out because the access log could not take them.",
                  total(self, &first->log_lines_dropped, sizeof *first));

@@ -8,11 +8,12 @@
 typedef struct metrics_tally {
     _Alignas(64) atomic_uint connections; /* any thread may change this one */
     _Atomic(uint64_t) accepted, steps, exhausted, log_lines_dropped;
+    _Atomic(uint64_t) waits_begun, waits_ended, expired;
     struct route_tally *routes;
 } metrics_tally;
 
 /* NULL when out of memory. */
-metrics *metrics_create(unsigned tally_count, workers *pool);
+metrics *metrics_create(unsigned tally_count, workers *readers, workers *writers);
 void metrics_destroy(metrics *self); /* NULL is allowed */
 
 metrics_tally *metrics_tally_at(metrics *self, unsigned index);

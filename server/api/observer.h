@@ -11,7 +11,8 @@ struct api_call;
 typedef struct api_observer {
     /* Before a call first looks at the store, and again each time that it is advanced. */
     void (*begin)(struct api_observer *self, struct api_call *call);
-    /* Once it has its status and reply, while it still holds its snapshot and its turn. */
+    /* Once it has its status and reply, while it still holds its snapshot and its turn. A call that
+     * starts to wait ends with status 0, and later begins again. */
     void (*end)(struct api_observer *self, struct api_call *call);
 } api_observer;
 

@@ -2,20 +2,27 @@
 #include "server/api/steps.h"
 
 static api_outcome run_queries(api_call *call, api_thread *thread) {
+    wire_queries *queries = &call->decoded.queries;
     tp_scratch_limit_work(thread->scratch, thread->on_event_loop ? LOOP_QUERY_WORK : 0);
-    call->decoded.queries.most_listed = thread->on_event_loop ? LOOP_LISTED_TILES : 0;
-    switch (wire_run_queries(&call->decoded.queries, call->snapshot->map, call->snapshot->number,
-                             thread->scratch, &call->reply, &call->error)) {
-    case WIRE_ANSWERED:
-        call->steps = call->decoded.queries.tally.steps;
-        call->exhausted = call->decoded.queries.tally.exhausted;
-        return answer(call, thread, 200);
-    case WIRE_WORK_LIMIT:
-        return API_NEEDS_TIME;
-    case WIRE_REFUSED:
-        break;
+    queries->most_listed = thread->on_event_loop ? LOOP_LISTED_TILES : 0;
+    queries->one_at_a_time = !thread->on_event_loop;
+    while (!is_abandoned(call)) {
+        wire_outcome outcome =
+            wire_run_queries(queries, call->snapshot->map, call->snapshot->number, thread->scratch,
+                             &call->reply, &call->error);
+        if (outcome == WIRE_REFUSED) {
+            return refuse(call, thread);
+        }
+        call->steps = queries->tally.steps;
+        call->exhausted = queries->tally.exhausted;
+        if (outcome == WIRE_ANSWERED) {
+            return answer(call, thread, 200);
+        }
+        if (thread->on_event_loop) {
+            return API_NEEDS_TIME;
+        }
     }
-    return refuse(call, thread);
+    return drop(call, thread);
 }
 
 static api_outcome start_queries(api_call *call, api_thread *thread, bool decoded) {
@@ -31,19 +38,21 @@ api_outcome get_query(api_call *call, api_thread *thread) {
     return start_queries(call, thread, decoded);
 }
 
-api_outcome post_query(api_call *call, api_thread *thread) {
-    if (body_needs_time(call, thread)) {
-        return API_NEEDS_TIME;
-    }
+static api_outcome decode_query(api_call *call, api_thread *thread) {
     bool decoded =
         wire_decode_query_post(&call->wire, call->query_type, &call->decoded.queries, &call->error);
     return start_queries(call, thread, decoded);
 }
 
-api_outcome post_batch(api_call *call, api_thread *thread) {
-    if (body_needs_time(call, thread)) {
-        return API_NEEDS_TIME;
-    }
+api_outcome post_query(api_call *call, api_thread *thread) {
+    return with_body(call, thread, decode_query);
+}
+
+static api_outcome decode_batch(api_call *call, api_thread *thread) {
     bool decoded = wire_decode_batch(&call->wire, &call->decoded.queries, &call->error);
     return start_queries(call, thread, decoded);
+}
+
+api_outcome post_batch(api_call *call, api_thread *thread) {
+    return with_body(call, thread, decode_batch);
 }

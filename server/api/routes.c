@@ -198,5 +198,8 @@ api_outcome find_route(api_call *call, api_thread *thread) {
     if (name.data && !wire_decode_name(name, call->name, &call->error)) {
         return refuse(call, thread);
     }
+    if (name.data && !call->is_expiry) {
+        store_touch(thread->service->maps, call->name);
+    }
     return go_on(call, thread, step);
 }

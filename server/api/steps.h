@@ -20,9 +20,12 @@ static inline api_outcome go_on(api_call *call, api_thread *thread, api_step *st
     return step(call, thread);
 }
 
-static inline bool body_needs_time(const api_call *call, const api_thread *thread) {
-    return thread->on_event_loop && call->request.body.length > LOOP_BODY_BYTES;
+static inline bool is_abandoned(const api_call *call) {
+    return atomic_load_explicit(&call->abandoned, memory_order_relaxed);
 }
+
+/* Goes on to `step` with the body unpacked, on a thread that has time to decode it. */
+api_outcome with_body(api_call *call, api_thread *thread, api_step *step);
 
 static inline int64_t blocks_covering(int64_t width, int64_t height) {
     return ((width + TP_BLOCK_SIDE - 1) / TP_BLOCK_SIDE) *
@@ -41,9 +44,12 @@ static inline wire_facts facts_of(const char *name, const map_version *version) 
     return (wire_facts){name, version->map, version->number, version->idle_seconds};
 }
 
-/* These end a call: with the reply that it has written, or with its `error`. */
+/* These end a call: with the reply that it has written, with its `error`, or with none. */
 api_outcome answer(api_call *call, api_thread *thread, int status);
 api_outcome refuse(api_call *call, api_thread *thread);
+api_outcome drop(api_call *call, api_thread *thread);
+
+void stop_observing(api_call *call, api_thread *thread);
 
 /* store_read(), filling the call's `error` if the map or the version is not there. */
 bool read_versions(api_call *call, api_thread *thread, const char *name, int64_t number,
@@ -53,6 +59,19 @@ bool read_versions(api_call *call, api_thread *thread, const char *name, int64_t
 bool take_snapshot(api_call *call, api_thread *thread, const char *name, int64_t number);
 
 bool fail_no_such_map(wire_error *error, const char *name);
+
+/* with_body(), for a write. */
+static inline api_outcome begin_write(api_call *call, api_thread *thread, api_step *step) {
+    call->is_write = true;
+    return with_body(call, thread, step);
+}
+
+/* After each call that makes a map, whether or not it succeeds. */
+static inline void end_building(const api_thread *thread) {
+    if (thread->service->account) {
+        memory_end_building(thread->service->account);
+    }
+}
 
 /* Goes on to `step` once it is this call's turn to write the map that it names. */
 api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step);

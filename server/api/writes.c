@@ -1,7 +1,31 @@
-/* How every write ends: at once in memory, or when the disk has had its say. */
+/* How every write waits for its turn, and how it ends: at once in memory, or when the disk has had
+ * its say. */
 #include "server/api/steps.h"
 
 enum { REFUSED = 0 }; /* in place of a status: the call's `error` is the answer */
+
+enum { LOOP_SHED_VERSIONS = 64 };
+
+api_outcome write_in_turn(api_call *call, api_thread *thread, api_step *step) {
+    /* A copy takes nothing from the maps' allocator, so that alone would not stop every write. */
+    memory_account *account = thread->service->account;
+    if (account && call->request.method != METHOD_DELETE && !memory_admit_write(account)) {
+        wire_fail_memory(&call->error);
+        return refuse(call, thread);
+    }
+    call->is_write = true;
+    call->step = step; /* first, as another thread may take the call as soon as it is queued */
+    switch (store_begin_turn(thread->service->maps, call->name, &call->turn)) {
+    case STORE_YOUR_TURN:
+        return step(call, thread);
+    case STORE_QUEUED:
+        return API_QUEUED;
+    case STORE_OUT_OF_MEMORY:
+        break;
+    }
+    wire_fail_memory(&call->error);
+    return refuse(call, thread);
+}
 
 static api_outcome answer_settled(api_call *call, api_thread *thread) {
     if (call->turn.failure) {
@@ -10,6 +34,10 @@ static api_outcome answer_settled(api_call *call, api_thread *thread) {
                   "--data directory, then try again",
                   call->turn.failure);
         return refuse(call, thread);
+    }
+    if (call->turn.changed_at > 0) {
+        store_trim_history(thread->service->maps,
+                           thread->on_event_loop ? LOOP_SHED_VERSIONS : UINT32_MAX);
     }
     return call->status == REFUSED ? refuse(call, thread) : answer(call, thread, call->status);
 }

@@ -2,55 +2,82 @@
 
 #include <stdlib.h>
 
+#include "server/base/system.h"
+
+/* A share is one part in so many of the limit. */
 enum {
     REQUESTS_SHARE = 8,
+    WRITES_SHARE = 16,
+    FREED_SHARE = 16,
     SMALL_REQUESTS_SHARE = 32,
-    SMALL_BYTES = 64 * 1024,
+    MOST_FREED_BYTES = 32 << 20,
     OWN_SCRATCH_BYTES = 1 << 20,
     KEPT_SCRATCH_BYTES = 8 << 20,
-    REFUSAL_BYTES = 4096 /* enough to read a request and say no, so never itself refused */
+    MALLOC_OVERHEAD = 16 /* a block's header and padding, on average */
 };
+
+static _Thread_local size_t building_here;
 
 static size_t load(const atomic_size_t *counter) {
     return atomic_load_explicit(counter, memory_order_relaxed);
 }
 
-/* What is left of the limit beside `taken`. */
-static size_t left(const memory_account *account, size_t taken) {
-    return taken < account->limit ? account->limit - taken : 0;
+static void add(atomic_size_t *counter, size_t size) {
+    atomic_fetch_add_explicit(counter, size, memory_order_relaxed);
 }
 
-static size_t at_least_reserve(const memory_account *account, size_t size) {
-    size_t reserve = account->limit / REQUESTS_SHARE;
-    return size > reserve ? size : reserve;
+static void subtract(atomic_size_t *counter, size_t size) {
+    atomic_fetch_sub_explicit(counter, size, memory_order_relaxed);
 }
+
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+/* a - b, or 0. */
+static size_t beyond(size_t a, size_t b) {
+    return a > b ? a - b : 0;
+}
+
+static size_t reserve(const memory_account *account) {
+    return account->limit / REQUESTS_SHARE;
+}
+
+/* ---- Freed memory ---- */
+
+static size_t total(const memory_account *account) {
+    return load(&account->used) + load(&account->requests);
+}
+
+/* Two threads may race here, which can only lose a little of the peak. */
+static void note_peak(memory_account *account) {
+    size_t now = total(account);
+    if (now > load(&account->peak)) {
+        atomic_store_explicit(&account->peak, now, memory_order_relaxed);
+    }
+}
+
+bool memory_has_freed_much(const memory_account *account) {
+    size_t freed = beyond(load(&account->peak), total(account));
+    return freed > MOST_FREED_BYTES || freed > account->limit / FREED_SHARE;
+}
+
+void memory_return_freed(memory_account *account) {
+    atomic_store_explicit(&account->peak, total(account), memory_order_relaxed);
+    system_return_free_pages();
+}
+
+/* ---- Maps ---- */
 
 static size_t room_for_maps(const memory_account *account) {
-    return left(account, at_least_reserve(account, load(&account->requests)));
+    return beyond(account->limit, larger(reserve(account), load(&account->requests)));
 }
 
-static size_t room_for_small_requests(const memory_account *account) {
-    return at_least_reserve(account, left(account, load(&account->used)));
-}
-
-static size_t room_for_large_requests(const memory_account *account) {
-    return room_for_small_requests(account) - account->limit / SMALL_REQUESTS_SHARE;
-}
-
-static bool add_within(memory_account *account, atomic_size_t *counter, size_t size,
-                       size_t (*room_for)(const memory_account *)) {
-    if (account->limit == 0) {
-        atomic_fetch_add_explicit(counter, size, memory_order_relaxed);
-        return true;
-    }
-    /* What could never fit must not cost the history. */
-    if (size > left(account, account->limit / SMALL_REQUESTS_SHARE)) {
-        return false;
-    }
+static bool add_to_maps(memory_account *account, size_t size) {
     for (bool may_reclaim = true;;) {
-        size_t held = load(counter);
-        if (held + size <= room_for(account)) {
-            if (atomic_compare_exchange_weak(counter, &held, held + size)) {
+        size_t used = load(&account->used);
+        if (account->limit == 0 || used + size <= room_for_maps(account)) {
+            if (atomic_compare_exchange_weak(&account->used, &used, used + size)) {
                 return true;
             }
         } else if (may_reclaim) {
@@ -62,38 +89,35 @@ static bool add_within(memory_account *account, atomic_size_t *counter, size_t s
     }
 }
 
-/* Allocates what has been added to `counter` already. */
-static void *allocate_counted(atomic_size_t *counter, size_t size) {
+/* Allocates what has been added to `used` already. */
+static void *allocate_counted(memory_account *account, size_t size) {
     void *memory = malloc(size);
     if (!memory) {
-        atomic_fetch_sub_explicit(counter, size, memory_order_relaxed);
+        subtract(&account->used, size + MALLOC_OVERHEAD);
     }
+    note_peak(account);
     return memory;
 }
 
-/* ---- Maps ---- */
-
 void *memory_allocate(memory_account *account, size_t size) {
-    atomic_fetch_add_explicit(&account->used, size, memory_order_relaxed);
-    return allocate_counted(&account->used, size);
+    add(&account->used, size + MALLOC_OVERHEAD);
+    return allocate_counted(account, size);
 }
 
 void memory_release(memory_account *account, void *memory, size_t size) {
     if (memory) {
         free(memory);
-        atomic_fetch_sub_explicit(&account->used, size, memory_order_relaxed);
+        subtract(&account->used, size + MALLOC_OVERHEAD);
     }
-}
-
-bool memory_admit_write(memory_account *account) {
-    return add_within(account, &account->used, 0, room_for_maps);
 }
 
 static void *allocate_for_map(void *context, size_t size) {
     memory_account *account = context;
-    return add_within(account, &account->used, size, room_for_maps)
-               ? allocate_counted(&account->used, size)
-               : NULL;
+    if (account->limit > 0) {
+        building_here += size + MALLOC_OVERHEAD;
+        add(&account->building, size + MALLOC_OVERHEAD);
+    }
+    return add_to_maps(account, size + MALLOC_OVERHEAD) ? allocate_counted(account, size) : NULL;
 }
 
 static void release_for_map(void *account, void *memory, size_t size) {
@@ -104,27 +128,94 @@ tp_allocator memory_allocator(memory_account *account) {
     return (tp_allocator){allocate_for_map, release_for_map, account};
 }
 
+void memory_end_building(memory_account *account) {
+    subtract(&account->building, building_here);
+    building_here = 0;
+}
+
+bool memory_admit_write(memory_account *account) {
+    return add_to_maps(account, 0);
+}
+
+size_t memory_used_by_finished_maps(const memory_account *account) {
+    size_t used = load(&account->used);
+    return beyond(used, load(&account->building));
+}
+
+bool memory_is_short_for_history(const memory_account *account) {
+    size_t share = account->limit - reserve(account) - account->limit / WRITES_SHARE;
+    return account->limit > 0 && memory_used_by_finished_maps(account) > share;
+}
+
+size_t memory_room_for_maps(const memory_account *account, size_t own) {
+    size_t requests = larger(reserve(account), own + account->limit / SMALL_REQUESTS_SHARE);
+    return load(&account->requests) <= requests ? beyond(account->limit, requests) : 0;
+}
+
 /* ---- Requests ---- */
 
+static size_t room_for_requests(const memory_account *account, bool small) {
+    size_t room = larger(reserve(account), beyond(account->limit, load(&account->used)));
+    return small ? room : room - account->limit / SMALL_REQUESTS_SHARE;
+}
+
+/* A search's memory is soon given back. A body or a reply stays as long as its client pleases, so
+ * only one that is alone may take more than half of the room. */
+static bool fits(const memory_holder *holder, size_t requests, size_t size, bool small) {
+    const memory_account *account = holder->account;
+    size_t room = room_for_requests(account, small);
+    size_t lasting = beyond(requests, load(&account->scratch));
+    bool alone = beyond(lasting, holder->held) <= account->limit / SMALL_REQUESTS_SHARE;
+    return account->limit == 0 ||
+           (requests + size <= room &&
+            (small || alone || lasting + size <= larger(reserve(account), room / 2)));
+}
+
+bool memory_claim(memory_holder *holder, size_t size, bool small) {
+    memory_account *account = holder->account;
+    for (bool may_reclaim = true;;) {
+        size_t requests = load(&account->requests);
+        if (fits(holder, requests, size, small)) {
+            if (atomic_compare_exchange_weak(&account->requests, &requests, requests + size)) {
+                break;
+            }
+        } else if (may_reclaim) {
+            may_reclaim = account->reclaim(account->context);
+        } else {
+            return false;
+        }
+    }
+    holder->held += size;
+    note_peak(account);
+    return true;
+}
+
+void memory_unclaim(memory_holder *holder, size_t size) {
+    holder->held -= size;
+    memory_give_back(holder->account, size);
+}
+
+bool memory_can_claim(const memory_holder *holder, size_t size) {
+    memory_account *account = holder->account;
+    for (bool may_reclaim = true; !fits(holder, load(&account->requests), size, false);) {
+        if (!may_reclaim) {
+            return false;
+        }
+        may_reclaim = account->reclaim(account->context);
+    }
+    return true;
+}
+
+bool memory_could_claim(const memory_account *account, size_t size) {
+    return size + MEMORY_SMALL_BYTES <= room_for_requests(account, false);
+}
+
 void memory_take(memory_account *account, size_t size) {
-    atomic_fetch_add_explicit(&account->requests, size, memory_order_relaxed);
+    add(&account->requests, size);
 }
 
 void memory_give_back(memory_account *account, size_t size) {
-    atomic_fetch_sub_explicit(&account->requests, size, memory_order_relaxed);
-}
-
-bool memory_claim(memory_account *account, size_t held, size_t wanted) {
-    if (wanted <= REFUSAL_BYTES) {
-        memory_take(account, wanted - held);
-        return true;
-    }
-    return add_within(account, &account->requests, wanted - held,
-                      wanted <= SMALL_BYTES ? room_for_small_requests : room_for_large_requests);
-}
-
-bool memory_could_claim(const memory_account *account, size_t wanted) {
-    return wanted + SMALL_BYTES <= room_for_large_requests(account);
+    subtract(&account->requests, size);
 }
 
 bool memory_is_tight(const memory_account *account) {
@@ -132,27 +223,51 @@ bool memory_is_tight(const memory_account *account) {
 }
 
 static void *allocate_for_request(void *context, size_t size) {
-    memory_account *account = context;
-    return memory_claim(account, 0, size) ? allocate_counted(&account->requests, size) : NULL;
+    memory_holder *holder = context;
+    if (size <= MEMORY_UNCOUNTED_BYTES) {
+        return malloc(size);
+    }
+    if (!memory_claim(holder, size, size <= MEMORY_SMALL_BYTES)) {
+        return NULL;
+    }
+    void *memory = malloc(size);
+    if (!memory) {
+        memory_unclaim(holder, size);
+    }
+    return memory;
 }
 
-static void release_for_request(void *account, void *memory, size_t size) {
+static void release_for_request(void *holder, void *memory, size_t size) {
     free(memory);
-    memory_give_back(account, size);
+    if (size > MEMORY_UNCOUNTED_BYTES) {
+        memory_unclaim(holder, size);
+    }
 }
 
-tp_allocator memory_request_allocator(memory_account *account) {
-    return (tp_allocator){allocate_for_request, release_for_request, account};
+tp_allocator memory_request_allocator(memory_holder *holder) {
+    return (tp_allocator){allocate_for_request, release_for_request, holder};
 }
 
 /* ---- Scratch ---- */
 
-static void *allocate_for_scratch(void *account, size_t size) {
-    return size <= OWN_SCRATCH_BYTES ? malloc(size) : allocate_for_request(account, size);
+static void *allocate_for_scratch(void *context, size_t size) {
+    memory_account *account = context;
+    if (size <= OWN_SCRATCH_BYTES) {
+        return malloc(size);
+    }
+    /* It claims as a request that is alone. */
+    void *memory = allocate_for_request(&(memory_holder){account, SIZE_MAX / 2}, size);
+    add(&account->scratch, memory ? size : 0);
+    return memory;
 }
 
-static void release_for_scratch(void *account, void *memory, size_t size) {
-    release_for_request(account, memory, size <= OWN_SCRATCH_BYTES ? 0 : size);
+static void release_for_scratch(void *context, void *memory, size_t size) {
+    memory_account *account = context;
+    free(memory);
+    if (size > OWN_SCRATCH_BYTES) {
+        subtract(&account->scratch, size);
+        memory_give_back(account, size);
+    }
 }
 
 tp_error memory_create_scratch(memory_account *account, tp_scratch **scratch) {

@@ -1,8 +1,10 @@
 /* --max-memory: one limit over maps, their history and the requests in flight.
  *
- * An eighth of it is kept for requests, so that a server full of maps still answers queries and
- * deletions. Large requests may not take the last thirty-second, so that they cannot starve small
- * ones. Before anything is refused, `reclaim` is asked for memory. */
+ *     0                                       13/16     7/8              31/32   1
+ *     |  maps and history                       |  maps  |  any request    | small |
+ *
+ * Requests may also use whatever the maps leave free. Nothing here frees history: a write that
+ * has succeeded does that, so that one which is refused, or a read, costs nobody theirs. */
 #ifndef SERVER_BASE_MEMORY_H
 #define SERVER_BASE_MEMORY_H
 
@@ -12,34 +14,71 @@
 
 /* All zeroes is an empty account with no limit. It must outlive everything made with it. */
 typedef struct memory_account {
-    atomic_size_t used; /* by maps and their history */
+    atomic_size_t used;     /* by maps and their history */
+    atomic_size_t building; /* of that, by maps that are still being made */
     atomic_size_t requests;
+    atomic_size_t scratch; /* of that, by searches */
+    atomic_size_t peak;    /* of all, since freed memory was last returned to the system */
 
     size_t limit;
-    bool (*reclaim)(void *context); /* frees something, or returns false; needed with a limit */
+    /* Finishes freeing something, or returns false. It is needed with a limit. */
+    bool (*reclaim)(void *context);
     void *context;
 } memory_account;
+
+/* Whether so much has been freed that memory_return_freed() is worth its time. */
+bool memory_has_freed_much(const memory_account *account);
+
+/* Has malloc give its free pages back to the system. It may take milliseconds. */
+void memory_return_freed(memory_account *account);
 
 /* ---- Maps ---- */
 
 tp_allocator memory_allocator(memory_account *account);
 
-/* For the store's own records. These count, but neither reclaim nor refuse for the limit. */
+/* After the calling thread has made a map with that allocator, or failed to. */
+void memory_end_building(memory_account *account);
+
+/* For the store's own records. These count, but are never refused for the limit. */
 void *memory_allocate(memory_account *account, size_t size);
 void memory_release(memory_account *account, void *memory, size_t size);
 
-/* Reclaims until the maps are within their share. False if they cannot be. */
+/* Whether the maps are within their share. */
 bool memory_admit_write(memory_account *account);
+
+size_t memory_used_by_finished_maps(const memory_account *account);
+
+/* Whether those have passed the share that history may fill. */
+bool memory_is_short_for_history(const memory_account *account);
+
+/* The most that the maps may hold beside a request of `own` bytes. It is 0 if other requests hold
+ * so much that they would lower it. */
+size_t memory_room_for_maps(const memory_account *account, size_t own);
 
 /* ---- Requests ---- */
 
-tp_allocator memory_request_allocator(memory_account *account);
+/* What one request holds. It starts as zeroes but for `account`, and one thread uses it at a time.
+ */
+typedef struct memory_holder {
+    memory_account *account;
+    size_t held;
+} memory_holder;
 
-/* Grows a request's claim from `held` bytes to `wanted`. */
-bool memory_claim(memory_account *account, size_t held, size_t wanted);
+/* A buffer up to this size is part of its connection, and is neither counted nor refused. That is
+ * enough to read a request and say no. */
+enum { MEMORY_UNCOUNTED_BYTES = 4096 };
 
-/* Whether that claim could be met once the other requests have ended. */
-bool memory_could_claim(const memory_account *account, size_t wanted);
+tp_allocator memory_request_allocator(memory_holder *holder);
+
+/* Claims are small or large. Large ones leave some of the limit to small ones, and between them
+ * leave half of what is free to the maps. */
+enum { MEMORY_SMALL_BYTES = 64 * 1024 };
+bool memory_claim(memory_holder *holder, size_t size, bool small);
+void memory_unclaim(memory_holder *holder, size_t size);
+
+/* Whether a large claim could be met now; and whether it could once other requests have ended. */
+bool memory_can_claim(const memory_holder *holder, size_t size);
+bool memory_could_claim(const memory_account *account, size_t size);
 
 /* A claim that is never refused. */
 void memory_take(memory_account *account, size_t size);

@@ -4,8 +4,11 @@
 #include <signal.h>
 #include <stdint.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -54,6 +57,12 @@ void system_favour_thread(void) {
 #endif
 }
 
+void system_return_free_pages(void) {
+#ifdef __GLIBC__
+    (void)malloc_trim(0);
+#endif
+}
+
 void system_prepare_process(void) {
     (void)signal(SIGPIPE, SIG_IGN);
     /* A limit on file size should fail a write, not end the process. */
@@ -68,5 +77,7 @@ void system_prepare_process(void) {
      * keeps their memory once they are freed. */
     (void)mallopt(M_MMAP_THRESHOLD, 1 << 20);
     (void)mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    /* With an arena for each thread, memory that one frees is of no use to another. */
+    (void)mallopt(M_ARENA_MAX, 1);
 #endif
 }

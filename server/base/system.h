@@ -11,6 +11,8 @@ void system_lower_thread_priority(void);
 /* Asks that the calling thread run soon after it wakes. Its share of time stays the same. */
 void system_favour_thread(void);
 
+void system_return_free_pages(void);
+
 /* Ignores SIGPIPE and SIGXFSZ, allows as many open files as the system does, and tunes malloc. */
 void system_prepare_process(void);
 

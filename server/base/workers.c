@@ -136,6 +136,16 @@ bool workers_finish_a_cleanup(workers *pool) {
     return any;
 }
 
+bool workers_are_cleaning(workers *pool) {
+    if (!pool) {
+        return false;
+    }
+    uv_mutex_lock(&pool->lock);
+    bool any = pool->cleanups.first || pool->cleanups_running > 0;
+    uv_mutex_unlock(&pool->lock);
+    return any;
+}
+
 size_t workers_queued(workers *pool) {
     uv_mutex_lock(&pool->lock);
     size_t count = pool->work.count;

@@ -23,6 +23,8 @@ void workers_clean_up(workers *pool, task *cleanup);
 /* Does one of those cleanups here, or waits for one that is under way. False if there is none. */
 bool workers_finish_a_cleanup(workers *pool);
 
+bool workers_are_cleaning(workers *pool); /* NULL is allowed */
+
 /* The work that is waiting for a thread. */
 size_t workers_queued(workers *pool);
 

@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_MESSAGE_H
 #define SERVER_HTTP_MESSAGE_H
 
-#include "proto/codec/buffer.h"
+#include "proto/codec/request.h"
 
 /* HEAD counts as GET. */
 typedef enum http_method {
@@ -13,11 +13,14 @@ typedef enum http_method {
     METHOD_OTHER
 } http_method;
 
+typedef enum http_coding { CODING_NONE, CODING_GZIP, CODING_OTHER } http_coding;
+
 /* It borrows its bytes. */
 typedef struct http_request {
     http_method method;
     wire_text target; /* the path and the query string, as sent */
     wire_text body;
+    http_coding coding; /* of the body */
     wire_text if_match; /* NULL `data` if it was not sent */
     bool only_absent;   /* If-None-Match: * */
 } http_request;
@@ -27,6 +30,12 @@ typedef struct http_reply_head {
     const char *allow;        /* with 405, the methods that the route has */
     const char *content_type; /* NULL for the API's own JSON */
     size_t content_length;
+    bool gzipped;
 } http_reply_head;
+
+/* The most bytes that a body may have, as sent and once unpacked. */
+static inline size_t http_body_limit(bool is_put) {
+    return is_put ? WIRE_LIMIT_PUT_BYTES : WIRE_LIMIT_BODY_BYTES;
+}
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <strings.h>
 
+#include "server/http/gzip.h"
+
 enum {
     CRLF_BYTES = 2,
     TLS_HANDSHAKE = 0x16, /* the first byte that a TLS client sends */
@@ -20,6 +22,8 @@ static const char *const header_names[HTTP_HEADER_OTHER] = {
     [HTTP_HEADER_IF_MATCH] = "If-Match",
     [HTTP_HEADER_IF_NONE_MATCH] = "If-None-Match",
     [HTTP_HEADER_CONTENT_RANGE] = "Content-Range",
+    [HTTP_HEADER_CONTENT_ENCODING] = "Content-Encoding",
+    [HTTP_HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
     [HTTP_HEADER_TRANSFER_ENCODING] = "Transfer-Encoding",
 };
 
@@ -62,6 +66,11 @@ static int on_header_name(llhttp_t *llhttp, const char *bytes, size_t length) {
     return 0;
 }
 
+static void note_accepted_codings(http_parser *parser) {
+    parser->progress.reply.accepts_gzip |=
+        gzip_is_accepted(http_parser_header(parser, HTTP_HEADER_ACCEPT_ENCODING));
+}
+
 static int on_header_name_end(llhttp_t *llhttp) {
     http_parser *parser = llhttp->data;
     struct http_progress *progress = &parser->progress;
@@ -75,7 +84,10 @@ static int on_header_name_end(llhttp_t *llhttp) {
     if (header == HTTP_HEADER_OTHER) {
         return 0;
     }
-    if (progress->values[header].sent) {
+    if (header == HTTP_HEADER_ACCEPT_ENCODING) {
+        note_accepted_codings(parser);
+        progress->values[header].length = 0;
+    } else if (progress->values[header].sent) {
         return verdict(parser, wire_fail(&parser->error, WIRE_BAD_REQUEST,
                                          "the %s header is sent twice", header_names[header]));
     }
@@ -97,7 +109,7 @@ static int on_header_value(llhttp_t *llhttp, const char *bytes, size_t length) {
 }
 
 static size_t body_limit(const http_parser *parser) {
-    return parser->llhttp.method == HTTP_PUT ? WIRE_LIMIT_PUT_BYTES : WIRE_LIMIT_BODY_BYTES;
+    return http_body_limit(parser->llhttp.method == HTTP_PUT);
 }
 
 /* llhttp has just read the length of the body, or of a chunk. */
@@ -108,8 +120,8 @@ static bool expect_data(http_parser *parser) {
         return wire_fail(&parser->error, WIRE_TOO_LARGE, "the body is over the limit of %zu bytes",
                          body_limit(parser));
     }
-    return size == 0 || !parser->admit_body ||
-           parser->admit_body(parser, parser->body.length + (size_t)size);
+    return size == 0 || !parser->admit_length ||
+           parser->admit_length(parser, parser->body.length + (size_t)size);
 }
 
 static bool check_framing(http_parser *parser) {
@@ -140,6 +152,7 @@ static int on_head_end(llhttp_t *llhttp) {
     progress->reply.old_version = llhttp->http_minor == 0;
     /* What follows CONNECT is not HTTP. */
     progress->reply.keep_alive = llhttp_should_keep_alive(llhttp) && llhttp->method != HTTP_CONNECT;
+    note_accepted_codings(parser);
     progress->owes_continue =
         !progress->reply.old_version &&
         is_word(http_parser_header(parser, HTTP_HEADER_EXPECT), "100-continue");
@@ -158,6 +171,10 @@ static int on_chunk_start(llhttp_t *llhttp) {
 static int on_body(llhttp_t *llhttp, const char *bytes, size_t length) {
     http_parser *parser = llhttp->data;
     wire_buffer *body = &parser->body;
+    bool is_whole = length == parser->progress.data_bytes;
+    if (parser->admit_bytes && !parser->admit_bytes(parser, body->length + length, is_whole)) {
+        return verdict(parser, false);
+    }
     if (body->length <= GROWING_BODY_BYTES && body->length + length > GROWING_BODY_BYTES) {
         /* Pages cost nothing until they are written. */
         wire_buffer_reserve(body, llhttp->flags & F_CHUNKED ? body_limit(parser) - body->length
@@ -320,7 +337,8 @@ void http_skip_blank_lines(wire_text *input) {
 void http_parser_init(http_parser *parser) {
     wire_buffer_init(&parser->head, NULL);
     wire_buffer_init(&parser->body, NULL);
-    parser->admit_body = NULL;
+    parser->admit_length = NULL;
+    parser->admit_bytes = NULL;
     http_parser_reset(parser);
 }
 
@@ -388,6 +406,7 @@ http_request http_parser_request(const http_parser *parser) {
         .method = method_of(parser),
         .target = without_origin((wire_text){parser->head.data, parser->progress.target_length}),
         .body = {parser->body.data, parser->body.length},
+        .coding = gzip_coding_of(http_parser_header(parser, HTTP_HEADER_CONTENT_ENCODING)),
         .if_match = http_parser_header(parser, HTTP_HEADER_IF_MATCH),
         .only_absent = is_word(http_parser_header(parser, HTTP_HEADER_IF_NONE_MATCH), "*"),
     };

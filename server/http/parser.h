@@ -7,7 +7,7 @@
 #include "proto/codec/request.h"
 #include "server/http/message.h"
 
-/* The headers that are kept. Each may be sent once. */
+/* The headers that are kept. Each may be sent once, but for Accept-Encoding. */
 typedef enum http_header {
     HTTP_HEADER_HOST,
     HTTP_HEADER_AUTHORIZATION,
@@ -16,6 +16,8 @@ typedef enum http_header {
     HTTP_HEADER_IF_MATCH,
     HTTP_HEADER_IF_NONE_MATCH,
     HTTP_HEADER_CONTENT_RANGE,
+    HTTP_HEADER_CONTENT_ENCODING,
+    HTTP_HEADER_ACCEPT_ENCODING,
     HTTP_HEADER_TRANSFER_ENCODING,
     HTTP_HEADER_OTHER
 } http_header;
@@ -33,6 +35,7 @@ typedef struct http_reply_options {
     bool keep_alive;
     bool old_version; /* HTTP/1.0 */
     bool head_only;
+    bool accepts_gzip;
     bool preflight;        /* the server sets these three */
     wire_text date;        /* empty for none */
     wire_text shared_with; /* the origin whose pages may read it, if any */
@@ -43,8 +46,10 @@ typedef struct http_parser {
     wire_buffer body;
     wire_error error;
 
-    /* If set, it is asked before the body grows to `size` bytes, and refuses by filling `error`. */
-    bool (*admit_body)(struct http_parser *parser, size_t size);
+    /* If set, these are asked when the client announces that the body will reach `size` bytes, and
+     * before it does. They refuse by filling `error`. */
+    bool (*admit_length)(struct http_parser *parser, size_t size);
+    bool (*admit_bytes)(struct http_parser *parser, size_t size, bool is_whole);
 
     struct http_progress {
         http_part part;

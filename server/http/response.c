@@ -17,6 +17,7 @@ static const struct {
     {412, "Precondition Failed"},
     {413, "Content Too Large"},
     {414, "URI Too Long"},
+    {415, "Unsupported Media Type"},
     {422, "Unprocessable Content"},
     {431, "Request Header Fields Too Large"},
     {503, "Service Unavailable"},
@@ -49,7 +50,7 @@ static void write_sharing(wire_buffer *out, http_reply_options options) {
         WIRE_WRITE(out,
                    "\r\nAccess-Control-Allow-Methods: GET, HEAD, POST, PUT, DELETE"
                    "\r\nAccess-Control-Allow-Headers: Authorization, Content-Type, If-None-Match, "
-                   "If-Match, *"
+                   "If-Match, Content-Encoding, *"
                    "\r\nAccess-Control-Allow-Private-Network: true"
                    "\r\nAccess-Control-Max-Age: 7200");
     } else {
@@ -76,12 +77,17 @@ void http_write_head(wire_buffer *out, http_reply_head head, http_reply_options 
         WIRE_WRITE(out, "\r\nContent-Type: application/json\r\nContent-Length: ");
         wire_write_integer(out, (int64_t)head.content_length);
     }
+    if (head.gzipped) {
+        WIRE_WRITE(out, "\r\nContent-Encoding: gzip\r\nVary: Accept-Encoding");
+    }
     if (head.allow) {
         WIRE_WRITE(out, "\r\nAllow: ");
         wire_write_raw(out, head.allow);
     }
     if (head.status == 503) {
         WIRE_WRITE(out, "\r\nRetry-After: 1");
+    } else if (head.status == 415) {
+        WIRE_WRITE(out, "\r\nAccept-Encoding: gzip");
     } else if (head.status == 401) {
         WIRE_WRITE(out, "\r\nWWW-Authenticate: Bearer realm=\"tilepath\"");
     }

@@ -61,7 +61,7 @@ void access_log_write(const job *done, const client_address *client, uint64_t na
     write_path(line, call->request.target);
     WIRE_WRITE(line, ",\"status\":");
     wire_write_integer(line, call->status);
-    if (call->status >= 400) {
+    if (call->status >= 400 && call->status != API_DROPPED) {
         WIRE_WRITE(line, ",\"error\":\"");
         wire_write_raw(line, wire_code_name(call->error.code));
         WIRE_WRITE(line, "\"");

@@ -9,6 +9,7 @@
 
 #include "server/http/response.h"
 #include "server/net/access_log.h"
+#include "server/net/dispatch.h"
 #include "server/net/outbox.h"
 
 enum {
@@ -45,6 +46,7 @@ struct connection {
     phase phase;
     wait_kind waiting;
     bool linger;
+    bool probed; /* the first byte of the next reply has been sent ahead */
     job *job;
     stash unread; /* pipelined requests that have been received, and wait for their turn */
     outbox unsent;
@@ -54,6 +56,7 @@ struct connection {
 };
 
 static void on_ready(uv_poll_t *watcher, int status, int events);
+static void on_answered(job *done);
 
 static memory_account *account_of(const connection *self) {
     return self->home->settings.service->account;
@@ -70,6 +73,7 @@ static void close_now(connection *self) {
         self->phase = ABANDONED;
         self->deadline = UINT64_MAX;
         uv_poll_stop(&self->watcher);
+        dispatch_abandon(self->job);
         return;
     }
     *(self->previous ? &self->previous->next : &self->home->connections) = self->next;
@@ -125,7 +129,7 @@ static void write_reply(connection *self, bool more_input) {
 /* Answers a request that cannot be read to its end, after which the connection is of no use. */
 static void refuse_request(connection *self, const wire_error *error) {
     self->home->clock = uv_hrtime();
-    job_refuse(self->job, error);
+    dispatch_refusal(self->job, error);
     self->job->parser.progress.reply.keep_alive = false;
     self->linger = true;
     self->phase = ANSWERED;
@@ -137,7 +141,7 @@ static void parse(connection *self, wire_text *input) {
         if (input->length == 0) {
             return;
         }
-        self->job = job_take(self->home, self);
+        self->job = job_take(self->home, on_answered, self);
     }
     if (!self->job) {
         self->phase = FINISHING;
@@ -150,7 +154,7 @@ static void parse(connection *self, wire_text *input) {
         http_write_continue(&self->home->output);
         break;
     case HTTP_HAS_REQUEST:
-        self->phase = job_start(self->job) ? ANSWERED : SERVING;
+        self->phase = dispatch_request(self->job) ? ANSWERED : SERVING;
         break;
     case HTTP_REFUSED:
         refuse_request(self, &self->job->parser.error);
@@ -240,7 +244,8 @@ static void rest(connection *self, size_t bytes_moved) {
     if (waiting == FOR_READER) {
         watch(self, UV_WRITABLE); /* and not reading is the back-pressure */
     } else if (self->phase == SERVING) {
-        watch(self, self->watched & UV_READABLE); /* most clients are silent now: save a call */
+        /* Most clients are silent now, so leaving it as it is saves a call. */
+        watch(self, self->watched == UV_READABLE ? UV_READABLE : UV_DISCONNECT);
     } else {
         /* A socket with room is writable at once, which puts unread requests next in line. */
         watch(self, waiting == NO_WAIT ? UV_WRITABLE : UV_READABLE);
@@ -256,10 +261,13 @@ static void take_turn(connection *self, wire_text received) {
     if (outbox_is_empty(&self->unsent)) {
         serve(self, &input);
     }
-    ssize_t sent = output->failed
-                       ? -1
-                       : outbox_send(&self->unsent, self->socket,
-                                     (wire_text){output->data, output->length}, account_of(self));
+    wire_text fresh = {output->data, output->length};
+    if (self->probed && fresh.length > 0) {
+        fresh = (wire_text){fresh.data + 1, fresh.length - 1};
+        self->probed = false;
+    }
+    ssize_t sent =
+        output->failed ? -1 : outbox_send(&self->unsent, self->socket, fresh, account_of(self));
     wire_buffer_truncate(output, 0);
     if (sent < 0 || !stash_keep(&self->unread, input, account_of(self))) {
         close_now(self);
@@ -285,20 +293,36 @@ static void receive(connection *self) {
     }
 }
 
+/* The end of the client's stream may mean that it has gone, or only that it has sent all that it
+ * means to. Only sending tells which, as a closed socket answers with a reset. So this sends the
+ * byte with which every reply begins, and then watches for nothing but an error. */
+static void probe(connection *self) {
+    ssize_t sent = self->probed ? -1 : send(self->socket, "H", 1, 0);
+    if (sent < 0 && (self->probed || errno != EAGAIN)) {
+        close_now(self);
+        return;
+    }
+    self->probed = sent == 1;
+    watch(self, UV_PRIORITIZED);
+}
+
 static void on_ready(uv_poll_t *watcher, int status, int events) {
     connection *self = OWNER_OF(watcher, connection, watcher);
     if (status < 0) {
         close_now(self);
     } else if (events & UV_WRITABLE) {
         take_turn(self, (wire_text){0});
+    } else if (self->phase == SERVING && self->watched == UV_READABLE) {
+        watch(self, UV_DISCONNECT);
     } else if (self->phase == SERVING) {
-        watch(self, 0);
+        probe(self);
     } else {
         receive(self);
     }
 }
 
-void connection_answered(connection *client) {
+static void on_answered(job *done) {
+    connection *client = done->client;
     bool abandoned = client->phase == ABANDONED;
     client->phase = ANSWERED;
     if (abandoned) {
@@ -337,6 +361,8 @@ void connections_wind_down(loop *home) {
         next = each->next;
         if (each->waiting == FOR_REQUEST) {
             receive(each); /* a request may have just arrived */
+        } else if (each->phase == SERVING) {
+            dispatch_stop_waiting(each->job);
         } else if (each->waiting == FOR_CLOSE) {
             each->deadline = uv_now(&home->events) + STOPPING_LINGER_MS;
         }

@@ -9,13 +9,10 @@ typedef struct connection connection;
 /* From any thread. `home` takes over the socket. */
 void connection_open(loop *home, int socket, bool on_its_thread);
 
-/* Its job, which was away, is back with an answer. */
-void connection_answered(connection *client);
-
 /* Ends those that are past their deadline. */
 void connections_expire(loop *home);
 
-/* Once the loop is stopping: closes those with no request in flight. */
+/* Once the loop is stopping: closes those with no request in flight, and ends every wait. */
 void connections_wind_down(loop *home);
 
 #endif

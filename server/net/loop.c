@@ -14,7 +14,7 @@ static void sweep(uv_timer_t *sweeper) {
     connections_expire(self);
     jobs_free_spares(self); /* they count against --max-memory */
     memory_trim_scratch(self->api.service->account, self->api.scratch);
-    if (self->stopping && !self->connections) {
+    if (self->stopping && !self->connections && self->expiries == 0) {
         uv_close((uv_handle_t *)sweeper, NULL);
         mailbox_close(&self->mail);
     }

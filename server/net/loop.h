@@ -18,9 +18,9 @@ enum {
 typedef struct loop_settings {
     const api_service *service;
     const access_policy *access;
-    line_log *access_log; /* NULL for none */
-    metrics_tally *tally; /* this loop's alone */
-    workers *pool;
+    line_log *access_log;       /* NULL for none */
+    metrics_tally *tally;       /* this loop's alone */
+    workers *readers, *writers; /* apart, so that long queries cannot hold up writes */
     uint64_t request_timeout_ms, idle_timeout_ms;
 } loop_settings;
 
@@ -37,6 +37,7 @@ typedef struct loop {
     struct connection *connections;
     task *spare_jobs;
     unsigned spare_job_count;
+    unsigned expiries; /* those under way, which it must see to their end */
 
     task stop_request;
     bool stopping;

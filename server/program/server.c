@@ -5,8 +5,9 @@
 
 #include "server/base/system.h"
 #include "server/disk/disk.h"
-#include "server/net/job.h"
+#include "server/net/dispatch.h"
 #include "server/net/listener.h"
+#include "server/net/upkeep.h"
 #include "server/record/recorder.h"
 
 enum { QUEUED_PER_WORKER = 256, STOP_SIGNAL_COUNT = 2 };
@@ -16,7 +17,7 @@ static const int stop_signals[STOP_SIGNAL_COUNT] = {SIGTERM, SIGINT};
 /* The first loop runs on the main thread, with the listener and the signals. */
 typedef struct server {
     memory_account account;
-    workers *pool;
+    workers *readers, *writers; /* the writers also clean up */
     api_service service;
     access_policy access;
     line_log *access_log;
@@ -26,6 +27,7 @@ typedef struct server {
     uv_thread_t threads[SERVER_MAX_THREADS];
     unsigned loop_count;
     listener listener;
+    upkeep upkeep;
     uv_signal_t signals[STOP_SIGNAL_COUNT];
 } server;
 
@@ -43,6 +45,7 @@ static void on_signal(uv_signal_t *handle, int number) {
         uv_close((uv_handle_t *)&self->signals[i], NULL);
     }
     listener_close(&self->listener);
+    upkeep_stop(&self->upkeep);
     stop_loops(self);
 }
 
@@ -77,10 +80,8 @@ static int add_loop(server *self, const loop_settings *settings) {
     return 0;
 }
 
-/* Memory that is already on its way back comes before any past version. */
-static bool reclaim(void *context) {
-    server *self = context;
-    return workers_finish_a_cleanup(self->pool) || store_shed_history(self->service.maps);
+static bool reclaim(void *cleaners) {
+    return workers_finish_a_cleanup(cleaners);
 }
 
 /* Only once stored maps are loaded: if they are over the limit, the operator can delete some. */
@@ -88,7 +89,7 @@ static void limit_memory(server *self, uint32_t mebibytes) {
     uint64_t bytes = (uint64_t)mebibytes << 20;
     self->account.limit = bytes < SIZE_MAX / 2 ? (size_t)bytes : SIZE_MAX / 2;
     self->account.reclaim = reclaim;
-    self->account.context = self;
+    self->account.context = self->writers;
     if (!memory_admit_write(&self->account)) {
         (void)fprintf(stderr, "tilepath: warning: the stored maps fill --max-memory, so writes "
                               "will be refused; raise it, or delete maps\n");
@@ -123,20 +124,22 @@ static bool fail_threads(unsigned threads, int failure) {
 }
 
 static bool start_service(server *self, const server_settings *settings, unsigned threads) {
-    self->pool = workers_start(threads, (size_t)threads * QUEUED_PER_WORKER, &self->account);
+    self->readers = workers_start(threads, (size_t)threads * QUEUED_PER_WORKER, &self->account);
+    self->writers = workers_start(threads, (size_t)threads * QUEUED_PER_WORKER, &self->account);
     self->service = (api_service){
-        .maps = store_create(settings->history, &self->account, self->pool),
+        .maps = store_create(settings->history, &self->account, self->writers),
         .limits = wire_limits_from_flags((int32_t)settings->max_steps, settings->max_tiles),
         .map_allocator = memory_allocator(&self->account),
         .account = &self->account,
-        .metrics = metrics_create(threads, self->pool),
+        .metrics = metrics_create(threads, self->readers, self->writers),
+        .wake = dispatch_resume_watcher,
     };
-    if (!self->pool || !self->service.maps || !self->service.metrics) {
+    if (!self->readers || !self->writers || !self->service.maps || !self->service.metrics) {
         return fail_threads(threads, UV_ENOMEM);
     }
     if (settings->data) {
-        self->data =
-            disk_open(settings->data, self->service.maps, &self->service.map_allocator, job_resume);
+        self->data = disk_open(settings->data, self->service.maps, &self->service.map_allocator,
+                               dispatch_resume_write);
         if (!self->data) {
             return false;
         }
@@ -149,7 +152,8 @@ static bool start_loops(server *self, const server_settings *settings, unsigned 
     loop_settings shared = {.service = &self->service,
                             .access = &self->access,
                             .access_log = self->access_log,
-                            .pool = self->pool,
+                            .readers = self->readers,
+                            .writers = self->writers,
                             .request_timeout_ms = settings->request_timeout * UINT64_C(1000),
                             .idle_timeout_ms = settings->idle_timeout * UINT64_C(1000)};
     while (self->loop_count < threads) {
@@ -199,6 +203,7 @@ bool server_run(const server_settings *settings) {
     server self = {0};
     bool started = start(&self, settings);
     if (started) {
+        upkeep_start(&self.upkeep, self.loops[0]);
         watch_signals(&self);
         printf("listening on %s\n", self.listener.url);
         (void)fflush(stdout);
@@ -213,7 +218,8 @@ bool server_run(const server_settings *settings) {
         uv_thread_join(&self.threads[i]);
     }
     disk_close(self.data);
-    workers_stop(self.pool);
+    workers_stop(self.readers);
+    workers_stop(self.writers);
     for (unsigned i = 0; i < self.loop_count; i++) {
         loop_destroy(self.loops[i]);
     }

@@ -114,12 +114,18 @@ static bool targets(const api_call *call, const char *prefix) {
     return target.length >= strlen(prefix) && memcmp(target.data, prefix, strlen(prefix)) == 0;
 }
 
+/* Such a call was refused before its body could be read. */
+static bool has_packed_body(const api_call *call) {
+    return call->request.coding != CODING_NONE && call->status >= 400;
+}
+
 /* The others depend on the caller, the load or the memory at hand, and change nothing. */
 static bool is_repeatable(const api_call *call) {
     return targets(call, "/v1/maps") && call->request.method != METHOD_OTHER &&
            call->status != wire_code_status(WIRE_UNAUTHORIZED) &&
            call->status != wire_code_status(WIRE_FORBIDDEN) &&
-           call->status != wire_code_status(WIRE_VERSION_GONE) && call->status < 500;
+           call->status != wire_code_status(WIRE_VERSION_GONE) && call->status >= 200 &&
+           call->status < API_DROPPED && !has_packed_body(call);
 }
 
 /* A copy reads its source and then changes its own name. The source may move on in between. */

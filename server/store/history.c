@@ -1,22 +1,31 @@
 #include "server/store/history.h"
 
-#include <stdlib.h>
+static void free_ring(const history *kept, memory_account *account) {
+    memory_release(account, kept->ring, kept->capacity * sizeof(map_version *));
+}
 
-bool history_reserve(history *kept) {
-    if (kept->count < kept->capacity) {
-        return true;
-    }
-    uint32_t capacity = kept->capacity > 0 ? 2 * kept->capacity : 2;
-    map_version **ring = malloc(capacity * sizeof(map_version *));
+static bool resize(history *kept, uint32_t capacity, memory_account *account) {
+    map_version **ring = memory_allocate(account, capacity * sizeof(map_version *));
     if (!ring) {
         return false;
     }
     for (uint32_t place = 0; place < kept->count; place++) {
         ring[place] = history_at(kept, place);
     }
-    free(kept->ring);
+    free_ring(kept, account);
     *kept = (history){.ring = ring, .capacity = capacity, .count = kept->count};
     return true;
+}
+
+bool history_reserve(history *kept, memory_account *account) {
+    return kept->count < kept->capacity ||
+           resize(kept, kept->capacity > 0 ? 2 * kept->capacity : 2, account);
+}
+
+void history_shrink(history *kept, memory_account *account) {
+    if (kept->count <= kept->capacity / 4) {
+        (void)resize(kept, kept->capacity / 2, account);
+    }
 }
 
 void history_push(history *kept, map_version *version) {
@@ -31,10 +40,10 @@ map_version *history_pop_oldest(history *kept) {
     return oldest;
 }
 
-void history_destroy(history *kept, workers *cleaners) {
+void history_destroy(history *kept, memory_account *account, workers *cleaners) {
     while (kept->count > 0) {
         version_release(history_pop_oldest(kept), cleaners);
     }
-    free(kept->ring);
+    free_ring(kept, account);
     *kept = (history){0};
 }

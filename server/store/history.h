@@ -21,12 +21,15 @@ static inline map_version *history_newest(const history *kept) {
 }
 
 /* Makes sure that history_push() has room. False when out of memory. */
-bool history_reserve(history *kept);
+bool history_reserve(history *kept, memory_account *account);
+
+/* Gives back the room of versions that have gone, if that is most of it. */
+void history_shrink(history *kept, memory_account *account);
 
 /* These two pass a reference in and out. */
 void history_push(history *kept, map_version *version);
 map_version *history_pop_oldest(history *kept);
 
-void history_destroy(history *kept, workers *cleaners);
+void history_destroy(history *kept, memory_account *account, workers *cleaners);
 
 #endif

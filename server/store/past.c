@@ -63,6 +63,10 @@ static shard *shard_with_oldest(store *maps) {
     return found;
 }
 
+bool store_has_history(store *maps) {
+    return shard_with_oldest(maps) != NULL;
+}
+
 bool store_shed_history(store *maps) {
     shard *part = shard_with_oldest(maps);
     if (!part) {
@@ -70,8 +74,19 @@ bool store_shed_history(store *maps) {
     }
     uv_mutex_lock(&part->lock);
     /* Another thread may have been first, which serves as well. */
-    map_version *oldest = part->oldest_past ? past_take_oldest(part->oldest_past->slot) : NULL;
+    map_version *oldest = part->oldest_past;
+    if (oldest) {
+        past_take_oldest(oldest->slot);
+        history_shrink(&oldest->slot->versions, maps->account);
+    }
     uv_mutex_unlock(&part->lock);
     version_release(oldest, NULL);
     return true;
+}
+
+void store_trim_history(store *maps, uint32_t most) {
+    /* What the cleaners are freeing may be enough. If not, a later write will find that. */
+    while (most-- > 0 && memory_is_short_for_history(maps->account) &&
+           !workers_are_cleaning(maps->cleaners) && store_shed_history(maps)) {
+    }
 }

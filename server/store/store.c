@@ -12,6 +12,7 @@ store *store_create(uint32_t past_versions, memory_account *account, workers *cl
     }
     *maps = (store){.past_versions = past_versions, .account = account, .cleaners = cleaners};
     for (int i = 0; i < SHARD_COUNT; i++) {
+        maps->shards[i].account = account;
         if (uv_mutex_init(&maps->shards[i].lock) != 0) {
             free(maps);
             return NULL;
@@ -21,8 +22,25 @@ store *store_create(uint32_t past_versions, memory_account *account, workers *cl
 }
 
 static void destroy_slot(store_slot *slot) {
-    history_destroy(&slot->versions, NULL);
-    free(slot);
+    history_destroy(&slot->versions, slot->home->account, NULL);
+    memory_release(slot->home->account, slot, sizeof *slot);
+}
+
+static bool resize_slots(shard *part, size_t capacity) {
+    store_slot **slots = NULL;
+    if (capacity > 0) {
+        slots = memory_allocate(part->account, capacity * sizeof(store_slot *));
+        if (!slots) {
+            return false;
+        }
+        for (size_t i = 0; i < part->count; i++) {
+            slots[i] = part->slots[i];
+        }
+    }
+    memory_release(part->account, part->slots, part->capacity * sizeof(store_slot *));
+    part->slots = slots;
+    part->capacity = capacity;
+    return true;
 }
 
 void store_destroy(store *maps) {
@@ -33,7 +51,7 @@ void store_destroy(store *maps) {
         for (size_t i = 0; i < part->count; i++) {
             destroy_slot(part->slots[i]);
         }
-        free(part->slots);
+        resize_slots(part, 0);
         uv_mutex_destroy(&part->lock);
     }
     free(maps);
@@ -81,22 +99,21 @@ static store_slot *find_slot(const shard *part, const char *name, size_t *place)
     return NULL;
 }
 
+store_slot *slot_find(const shard *part, const char *name) {
+    size_t place = 0;
+    return find_slot(part, name, &place);
+}
+
 store_slot *slot_find_or_add(shard *part, const char *name) {
     size_t place = 0;
     store_slot *slot = find_slot(part, name, &place);
     if (slot) {
         return slot;
     }
-    if (part->count == part->capacity) {
-        size_t capacity = 2 * part->capacity + 8;
-        store_slot **slots = realloc(part->slots, capacity * sizeof(store_slot *));
-        if (!slots) {
-            return NULL;
-        }
-        part->slots = slots;
-        part->capacity = capacity;
+    if (part->count == part->capacity && !resize_slots(part, 2 * part->capacity + 2)) {
+        return NULL;
     }
-    slot = malloc(sizeof *slot);
+    slot = memory_allocate(part->account, sizeof *slot);
     if (!slot) {
         return NULL;
     }
@@ -120,6 +137,9 @@ void slot_remove_if_unused(store_slot *slot) {
     memmove(&part->slots[place], &part->slots[place + 1],
             (part->count - place) * sizeof(store_slot *));
     destroy_slot(slot);
+    if (part->count <= part->capacity / 4) {
+        (void)resize_slots(part, 2 * part->count);
+    }
 }
 
 /* ---- Reading ---- */
@@ -154,9 +174,8 @@ static store_found read_slot(const store_slot *slot, int64_t number, map_version
 store_found store_read(store *maps, const char *name, int64_t number, map_version **versions,
                        uint32_t *count, store_span *span) {
     shard *part = shard_of(maps, name);
-    size_t place = 0;
     uv_mutex_lock(&part->lock);
-    store_found found = read_slot(find_slot(part, name, &place), number, versions, count, span);
+    store_found found = read_slot(slot_find(part, name), number, versions, count, span);
     span->clock = store_clock(maps);
     uv_mutex_unlock(&part->lock);
     return found;

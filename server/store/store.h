@@ -23,6 +23,15 @@ void store_release(store *maps, map_version *version);
  * thread. False when none is left. */
 bool store_shed_history(store *maps);
 
+bool store_has_history(store *maps);
+
+/* After a write: sheds up to `most` past versions, while memory is short for history. */
+void store_trim_history(store *maps, uint32_t most);
+
+/* About what the maps would hold with no history, and not less. Its time follows that figure.
+ * SIZE_MAX when out of memory. */
+size_t store_measure_newest(store *maps);
+
 size_t store_map_count(store *maps);
 
 /* Counts the changes published so far, to all maps. */
@@ -57,6 +66,34 @@ typedef struct store_entry {
 /* Visits the maps whose names come after `after`, in byte order, until `visit` returns false. */
 void store_list(store *maps, const char *after,
                 bool (*visit)(void *context, const store_entry *entry), void *context);
+
+/* ---- Watching for a change ---- */
+
+typedef struct store_watcher {
+    /* Called once, by the thread that publishes the change and under a lock. */
+    void (*wake)(struct store_watcher *self);
+
+    /* The rest is the store's. */
+    struct store_watcher *next, **link; /* `link` is NULL when it is not watching */
+} store_watcher;
+
+/* False, and it is not watching, if `newest` is no longer the map's newest version. */
+bool store_watch(store *maps, const char *name, const map_version *newest, store_watcher *watcher);
+
+/* False if it has been woken already. */
+bool store_unwatch(store *maps, const char *name, store_watcher *watcher);
+
+/* ---- Expiry. Times are by uv_hrtime() ---- */
+
+/* Starts the map's idle time again, if it has `idle_seconds`. */
+void store_touch(store *maps, const char *name);
+
+/* Whether the map has gone unused for its `idle_seconds`. */
+bool store_is_idle(store *maps, const char *name);
+
+/* Gives the names of up to `most` such maps, and returns how many. A name is given again a second
+ * later if its map is still there. */
+size_t store_find_idle(store *maps, char (*names)[STORE_NAME_SIZE], size_t most);
 
 /* ---- Writing ---- */
 

@@ -63,7 +63,8 @@ static bool prepare(store *maps, store_turn *turn, const store_change *change) {
     }
     map_version *version =
         version_create(maps->account, change->map, change->edits, change->edits_size);
-    if (!version || (change->kind == STORE_REPLACE && !history_reserve(&turn->fresh))) {
+    if (!version ||
+        (change->kind == STORE_REPLACE && !history_reserve(&turn->fresh, maps->account))) {
         store_release(maps, version);
         return false;
     }
@@ -87,7 +88,8 @@ static void append_edit(store *maps, store_slot *slot, const store_turn *turn,
                         deferred_frees *left) {
     past_add_newest(slot, turn->changed_at);
     /* With no memory for a longer history, it stays as long as it is. */
-    if (slot->versions.count > maps->past_versions || !history_reserve(&slot->versions)) {
+    if (slot->versions.count > maps->past_versions ||
+        !history_reserve(&slot->versions, maps->account)) {
         left->expired = past_take_oldest(slot);
     }
     history_push(&slot->versions, turn->version);
@@ -126,6 +128,8 @@ static deferred_frees publish(store *maps, store_turn *turn) {
         start_over(maps, slot, turn, &left);
     }
     slot->newest = turn->version;
+    slot_restart_idle_time(slot);
+    slot_wake_watchers(slot);
     return left;
 }
 
@@ -139,9 +143,9 @@ static deferred_frees undo(store *maps, const store_turn *turn) {
     return (deferred_frees){turn->fresh, turn->version, maps->cleaners};
 }
 
-static void clear_away(deferred_frees *left) {
+static void free_deferred(store *maps, deferred_frees *left) {
     version_release(left->expired, left->cleaners);
-    history_destroy(&left->forgotten, left->cleaners);
+    history_destroy(&left->forgotten, maps->account, left->cleaners);
 }
 
 store_outcome store_commit(store *maps, store_turn *turn, const store_change *change,
@@ -166,7 +170,7 @@ store_outcome store_commit(store *maps, store_turn *turn, const store_change *ch
     }
     deferred_frees left = publish(maps, turn);
     uv_mutex_unlock(&part->lock);
-    clear_away(&left);
+    free_deferred(maps, &left);
     return STORE_SETTLED;
 }
 
@@ -206,6 +210,6 @@ void store_settle(store *maps, store_turn *turn) {
     slot->pending--;
     slot_remove_if_unused(slot);
     uv_mutex_unlock(&part->lock);
-    clear_away(&left);
+    free_deferred(maps, &left);
     store_release(maps, turn->base);
 }

@@ -270,8 +270,30 @@ static void edited_copies_of_a_city_take_under_100_kb_each(void **state) {
     flat_free(&flat);
 }
 
+static void measure_round(rng *random) {
+    flat_map flat = rng_chance(random, 50) ? random_game_flat(random) : random_flat(random);
+    allocation_counts counts = {0};
+    tp_map *maps[6] = {counted_map(&flat, &counts)};
+    for (int32_t i = 1; i < 6; i++) {
+        tp_edit edit = tp_edit_defaults();
+        edit.op = rng_chance(random, 50) ? TP_EDIT_FILL : TP_EDIT_CARVE;
+        edit.center =
+            (tp_point){rng_between(random, 0, flat.width), rng_between(random, 0, flat.height)};
+        edit.radius = rng_between(random, 0, 20);
+        EXPECT_OK(tp_map_edit(maps[rng_between(random, 0, i - 1)], &edit, 1, &maps[i], NULL));
+    }
+    for (size_t first = 0; first < 6; first++) {
+        size_t bytes = 0;
+        EXPECT_OK(tp_map_memory((const tp_map *const *)maps + first, 6 - first, NULL, &bytes));
+        EXPECT_EQUAL(bytes, counts.bytes_held);
+        tp_map_release(maps[first]);
+    }
+    flat_free(&flat);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        PROPERTY(measure_round, 100),
         PROPERTY(failing_create_round, 40),
         PROPERTY(failing_edit_round, 100),
         PROPERTY(failing_profiles_round, 15),

@@ -1,0 +1,2 @@
+SERVER_MODULES += zlib
+BUILD_PACKAGES += zlib1g-dev
