@@ -5,7 +5,7 @@
 
 FUZZ_SECONDS ?= 600
 FUZZ_FORMATS := movingai text csv tiled
-FUZZERS ?= request $(FUZZ_FORMATS)
+FUZZERS ?= request token $(FUZZ_FORMATS)
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_RUNS := $(FUZZERS:%=fuzz-%)
 
@@ -31,8 +31,9 @@ $(FUZZ_RUNS): fuzz-%: fuzz-programs
 	@echo "  FUZZ  $*: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"
 
 # For the make that fuzz-programs starts.
-$(BUILD)/bin/request: $(BUILD)/tests/fuzz/request.o
+$(BUILD)/bin/request $(BUILD)/bin/token: $(BUILD)/bin/%: $(BUILD)/tests/fuzz/%.o
 $(FUZZ_FORMATS:%=$(BUILD)/bin/%): $(BUILD)/tests/fuzz/map_file.o
-$(addprefix $(BUILD)/bin/,request $(FUZZ_FORMATS)): $(SERVER_ARCHIVE) $(PROTO_ARCHIVE) $(LIB_ARCHIVE)
+$(addprefix $(BUILD)/bin/,request token $(FUZZ_FORMATS)): \
+		$(SERVER_ARCHIVE) $(PROTO_ARCHIVE) $(LIB_ARCHIVE)
 	@mkdir -p $(@D); echo "  LINK  $@"
 	$(Q)$(LINK) -fsanitize=fuzzer $(SERVER_LIBS) $(LDLIBS)

@@ -130,6 +130,20 @@ def tiled_files() -> Iterator[str]:
                               "layers": [{"type": "group", "name": "g", "layers": [layer]}]})
 
 
+def tokens() -> Iterator[str]:
+    """Each as JSON, and encoded. The target signs them."""
+    for header, claims in [
+        ({"alg": "HS256"}, {"exp": 1, "maps": ["*"], "may": []}),
+        ({"alg": "HS256", "typ": "JWT"},
+         {"exp": 2e9, "nbf": 0.5, "maps": ["m1", "m*", "a", "ab*", "b"], "sub": {"exp": None},
+          "may": ["query", "read", "edit", "manage"]}),
+        ({"alg": "none", "crit": ["b64"]}, {"exp": -1, "maps": ["n" * 64 + "*"], "may": ["edit"]}),
+    ]:
+        parts = json.dumps(header), json.dumps(claims)
+        yield "\n".join(parts)
+        yield ".".join(base64.urlsafe_b64encode(p.encode()).decode().rstrip("=") for p in parts)
+
+
 def words_in(text: str) -> list[str]:
     return sorted(set(re.findall(r'"?[A-Za-z_]{3,20}(?:"?[:=]|")?', text)))
 
@@ -157,6 +171,7 @@ def main(corpus: Path) -> None:
         "csv": ["solid=1,2\n0,1,2,\n-1,0,3\n", 'open=0\n\ufeff0;"1"\r\n1; 0\r\n', "open=-1\n1\t-1"],
         "tiled": [f"{choice}\n{file}" for file in tiled_files()
                   for choice in ("solid_layer=walls", "solid_property=wall")],
+        "token": list(tokens()),
     }
     for name, seeds in files.items():
         write_target(corpus / name, seeds, words_in("\n".join(seeds)))
