@@ -29,11 +29,13 @@ ROUTES = [
     ("edit", "POST", "/carve", SHAPE),
     ("edit", "POST", "/paint", {**SHAPE, "cost": 2}),
     ("edit", "POST", "/edits", {"edits": [{"op": "fill", **SHAPE}]}),
+    ("read", "GET", "/changes?since=1&wait=60", None),  # after the edits, so it need not wait
     ("manage", "PUT", "", OPEN),
     ("manage", "PUT", "?format=text", ".."),
     ("manage", "DELETE", "", None),
 ]
-HEADS = [(action, "HEAD", rest, None) for action, method, rest, _ in ROUTES if method == "GET"]
+HEADS = [(action, "HEAD", rest, None) for action, method, rest, _ in ROUTES
+         if method == "GET" and "wait" not in rest]
 
 
 class SigningTest(OwnServerTest):
@@ -198,17 +200,29 @@ class Form(SigningTest):
         ):
             self.assertEqual(self.status(bearer(token)), 200, token)
 
+
+class Secrecy(SigningTest):
     def test_tokens_are_never_written_down(self):
-        self.start_with_key("--access-log", str(self.folder / "log"),
-                            "--record", str(self.folder / "record"))
-        tokens = [sign(each) for each in (claims(), claims(exp=1), claims(maps=["secret"]),
-                                          claims(may=["secret"]), b'{"exp":secret}')]
-        told = "".join(self.client.call("GET", MAP, None, bearer(t)).body.decode() for t in tokens)
+        self.start_with_key("--token-file", self.file("full", FULL),
+                            "--read-token-file", self.file("read", READ),
+                            "--access-log", str(self.folder / "log"),
+                            "--record", str(self.folder / "record"),
+                            "--data", str(self.folder / "data"))
+        tokens = [FULL, READ, "wrong-8c27e4", *map(sign, (
+            claims(), claims(exp=1), claims(maps=["secret"]), claims(may=["secret"]),
+            b'{"exp":secret}'))]
+        calls = [(method, MAP + rest, body) for _, method, rest, body in ROUTES]
+        calls += [("PUT", MAP, OPEN), ("POST", MAP + "/fill", SHAPE), ("GET", "/v1/maps", None),
+                  ("GET", "/metrics", None)]
+        told = b"".join(self.client.call(*call, bearer(token)).body
+                        for token in tokens for call in calls)
         self.server.stop()
-        told += self.server.stderr + "".join((self.folder / name).read_text()
-                                             for name in ("log", "record"))
+        files = [self.folder / "log", self.folder / "record", *(self.folder / "data").iterdir()]
+        for file in files[:2]:
+            self.assertIn(f"{MAP}/carve", file.read_text())
+        told += self.server.stderr.encode() + b"".join(file.read_bytes() for file in files)
         for secret in (KEY, "secret", *".".join(tokens).split(".")):
-            self.assertNotIn(secret, told)
+            self.assertNotIn(secret.encode(), told)
 
 
 class Key(SigningTest):
