@@ -2,3 +2,5 @@
 
 SERVER_MODULES += libsodium
 BUILD_PACKAGES += libsodium-dev
+# For the example in docs/access.md.
+TEST_PACKAGES += python3-jwt
