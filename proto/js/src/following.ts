@@ -38,6 +38,8 @@ export class Follower {
   readonly #interval: number;
   readonly #timeout: number;
   #isWaitRefused = false;
+  /** Whether the last wait brought changes, even ones that another sync applied first. */
+  #wasWoken = false;
 
   constructor(syncer: Syncer, signal: AbortSignal, options: FollowOptions) {
     this.#syncer = syncer;
@@ -69,6 +71,7 @@ export class Follower {
 
   async #sync(): Promise<Synced> {
     const fetched = this.#isPolling ? undefined : await this.#waitForChanges();
+    this.#wasWoken = (fetched?.page.changes.length ?? 0) > 0;
     return this.#syncer.sync(this.#sender(this.#signal), this.#signal, fetched);
   }
 
@@ -120,7 +123,7 @@ export class Follower {
     if (!synced || this.#isPolling) {
       return Math.max(this.#interval, 1);
     }
-    if (synced.changes.length > 0) {
+    if (this.#wasWoken || synced.changes.length > 0) {
       return 0;
     }
     // A server that is stopping answers at once.

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { Client } from "tilepath";
 import { temporaryFile, withServer } from "./harness.js";
 
@@ -59,6 +60,35 @@ test("every kind of PUT takes idle_seconds", () =>
       await map.facts(),
     ];
     assert.deepEqual(made.map((facts) => facts.idle_seconds), [100, 200, 300, 400, 400]);
+  }));
+
+test("changes waits for an edit, or for its seconds", { timeout: 20_000 }, () =>
+  withServer([], async ({ client }) => {
+    const map = client.map("cave");
+    await map.put({ rows: ["."] });
+    const waiting = map.changes({ since: 1, wait: 60 });
+    assert.deepEqual((await map.changes({ since: 1, wait: 1 })).changes, []);
+    const { hash } = await map.fill({ tiles: [[0, 0]] });
+    assert.deepEqual((await waiting).changes.map((change) => change.hash), [hash]);
+    await assert.rejects(map.changes({ since: 2, wait: 61 }), { field: "wait" });
+  }));
+
+test("large replies come packed, and a fetch may pack requests with gzip alone", () =>
+  withServer([], async ({ url }) => {
+    let received;
+    const packedAs = (coding) => new Client(url, {
+      fetch: async (target, { body, ...init }) => {
+        const packed = body && { body: gzipSync(body), headers: { "Content-Encoding": coding } };
+        const response = await fetch(target, { ...init, ...packed });
+        received = response.headers.get("Content-Encoding");
+        return response;
+      },
+    }).map("cave");
+    const rows = Array(256).fill(".#".repeat(128));
+    await assert.rejects(packedAs("br").put({ rows }),
+      { code: "unsupported_encoding", status: 415 });
+    await packedAs("gzip").put({ rows });
+    assert.deepEqual([(await packedAs("gzip").tiles()).rows, received], [rows, "gzip"]);
   }));
 
 test("files of each format, as text, bytes or a blob", () =>

@@ -1,5 +1,5 @@
 // Compiled against the packed package. Each @ts-expect-error fails the test if its line compiles.
-import { Client, type LocalMap, type Point, Replica } from "tilepath";
+import { Client, type ErrorCode, type LocalMap, type Point, Replica } from "tilepath";
 
 const remote = new Client("http://127.0.0.1:8080").map("cave");
 const replica = await Replica.open(remote);
@@ -37,6 +37,7 @@ await remote.import("", { format: "text", idle_seconds: 60 });
 await remote.fill({ tiles: [] }, { ifMatch: match.hash });
 await remote.changes({ since: 1, wait: 30 });
 export const trial: LocalMap = replica.fork();
+export const codes: ErrorCode[] = ["precondition_failed", "unsupported_encoding"];
 
 // @ts-expect-error: only writes have preconditions
 await remote.path(trip, { ifMatch: "*" });
