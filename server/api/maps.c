@@ -125,11 +125,13 @@ static api_outcome decode_map(api_call *call, api_thread *thread) {
     if (thread->on_event_loop && call->wire.query_string.length > 0) {
         return API_NEEDS_TIME;
     }
-    if (!decode_with_room(call, thread)) {
+    bool decoded = decode_with_room(call, thread);
+    const char *source = decoded ? call->decoded.put.copy_of : NULL;
+    if (source && !grant_check_source(call->grant, source, &call->error)) {
         return refuse(call, thread);
     }
-    const char *source = call->decoded.put.copy_of;
-    if (source && !grant_check_source(call->grant, source, &call->error)) {
+    store_touch(thread->service->maps, call->name);
+    if (!decoded) {
         return refuse(call, thread);
     }
     if (source) {

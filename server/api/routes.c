@@ -198,7 +198,9 @@ api_outcome find_route(api_call *call, api_thread *thread) {
     if (name.data && !wire_decode_name(name, call->name, &call->error)) {
         return refuse(call, thread);
     }
-    if (name.data && !call->is_expiry) {
+    /* Whether a signed token allows a PUT is known only once its body has been read. */
+    bool is_admitted = !call->grant || call->request.method != METHOD_PUT;
+    if (name.data && is_admitted && !call->is_expiry) {
         store_touch(thread->service->maps, call->name);
     }
     return go_on(call, thread, step);

@@ -54,17 +54,14 @@ static bool is_refusal(wire_text weight) {
     return weight.length > 0;
 }
 
-bool gzip_is_accepted(wire_text header) {
-    bool any = false;
+void gzip_note_accepted(wire_text header, bool *accepted, bool *refused) {
     while (header.length > 0) {
         wire_text weight = take_item(&header, ',');
         wire_text name = take_item(&weight, ';');
-        if (is_gzip(name)) {
-            return !is_refusal(weight);
-        }
-        any |= is_named(name, "*") && !is_refusal(weight);
+        *refused |= is_gzip(name) && is_refusal(weight);
+        *accepted |= (is_gzip(name) || is_named(name, "*")) && !is_refusal(weight);
     }
-    return any;
+    *accepted &= !*refused;
 }
 
 /* ---- Bodies. None is near zlib's limit of 4 GiB a call ---- */

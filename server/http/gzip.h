@@ -4,11 +4,14 @@
 
 #include "server/http/message.h"
 
+enum { GZIP_LEAST_BYTES = 8 * 1024 }; /* a shorter reply is never packed */
+
 /* What a Content-Encoding header says. NULL `data` is an absent one. */
 http_coding gzip_coding_of(wire_text header);
 
-/* Whether an Accept-Encoding header allows gzip. */
-bool gzip_is_accepted(wire_text header);
+/* Whether a request's Accept-Encoding lines allow gzip, given each in turn. `refused` starts false,
+ * and remembers a line that ruled it out. */
+void gzip_note_accepted(wire_text header, bool *accepted, bool *refused);
 
 /* Appends to `out`. Fails with `bad_request`, `out_of_space`, or `too_large` past `limit` bytes. */
 bool gzip_unpack(wire_text packed, size_t limit, wire_buffer *out, wire_error *error);

@@ -67,8 +67,8 @@ static int on_header_name(llhttp_t *llhttp, const char *bytes, size_t length) {
 }
 
 static void note_accepted_codings(http_parser *parser) {
-    parser->progress.reply.accepts_gzip |=
-        gzip_is_accepted(http_parser_header(parser, HTTP_HEADER_ACCEPT_ENCODING));
+    gzip_note_accepted(http_parser_header(parser, HTTP_HEADER_ACCEPT_ENCODING),
+                       &parser->progress.reply.accepts_gzip, &parser->progress.refuses_gzip);
 }
 
 static int on_header_name_end(llhttp_t *llhttp) {

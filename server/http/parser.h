@@ -57,6 +57,7 @@ typedef struct http_parser {
 
         /* The rest is the parser's. */
         bool refused, owes_continue;
+        bool refuses_gzip;
         char first_byte, last_byte;
         size_t line_bytes, part_bytes;
         uint64_t data_bytes; /* still to come of the body, or of this chunk */

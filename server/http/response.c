@@ -1,5 +1,7 @@
 #include "server/http/response.h"
 
+#include "server/http/gzip.h"
+
 static const struct {
     int status;
     const char *reason;
@@ -78,7 +80,10 @@ void http_write_head(wire_buffer *out, http_reply_head head, http_reply_options 
         wire_write_integer(out, (int64_t)head.content_length);
     }
     if (head.gzipped) {
-        WIRE_WRITE(out, "\r\nContent-Encoding: gzip\r\nVary: Accept-Encoding");
+        WIRE_WRITE(out, "\r\nContent-Encoding: gzip");
+    }
+    if (head.gzipped || head.content_length >= GZIP_LEAST_BYTES) {
+        WIRE_WRITE(out, "\r\nVary: Accept-Encoding");
     }
     if (head.allow) {
         WIRE_WRITE(out, "\r\nAllow: ");

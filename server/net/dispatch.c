@@ -1,11 +1,11 @@
 #include "server/net/dispatch.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #include "server/http/gzip.h"
 
 enum {
-    LEAST_PACKED_BYTES = 8 * 1024,
     LOOP_PACKED_BYTES = 32 * 1024, /* under a millisecond's work */
     MOST_THOROUGH_BYTES = 1 << 20
 };
@@ -54,7 +54,7 @@ static void pack_on_worker(task *item, tp_scratch *unused) {
 /* True if the reply is ready to send, and the job still this thread's. */
 static bool finish_reply(job *work, const api_thread *thread) {
     size_t length = work->call.reply.length;
-    if (length < LEAST_PACKED_BYTES || !work->parser.progress.reply.accepts_gzip ||
+    if (length < GZIP_LEAST_BYTES || !work->parser.progress.reply.accepts_gzip ||
         work->call.is_write) {
         return true;
     }
@@ -72,6 +72,17 @@ static void free_timer(uv_handle_t *timer) {
     free(timer);
 }
 
+/* A signed token may have expired meanwhile. False with the parser's `error` set. */
+static bool is_still_admitted(job *work) {
+    if (!work->call.grant) {
+        return true;
+    }
+    access_verdict verdict = access_check(work->home->settings.access, &work->home->tokens,
+                                          &work->pass, &work->parser, false, &work->parser.error);
+    work->call.grant = access_pass_grant(&work->pass);
+    return verdict == ACCESS_GRANTED;
+}
+
 static void end_wait(task *item, tp_scratch *unused) {
     job *work = OWNER_OF(item, job, task);
     if (work->wait_timer) {
@@ -80,7 +91,12 @@ static void end_wait(task *item, tp_scratch *unused) {
     }
     metrics_add(&work->home->settings.tally->waits_ended, 1);
     work->started = uv_hrtime(); /* the wait is the client's choice, and no part of our latency */
-    run_at_home(item, unused);
+    if (is_still_admitted(work)) {
+        run_at_home(item, unused);
+    } else {
+        api_refuse(&work->call, &work->home->api, &work->parser.error);
+        deliver(item, unused);
+    }
 }
 
 void dispatch_resume_watcher(store_watcher *watcher) {
@@ -108,8 +124,31 @@ static void on_wait_over(uv_timer_t *timer) {
     cut_wait_short(timer->data);
 }
 
+/* As long as was asked, but not past the end of a signed token. */
+static uint64_t milliseconds_to_wait(const api_call *call) {
+    int64_t length = call->wait_seconds * INT64_C(1000);
+    if (call->grant && call->grant->access_ends > 0) {
+        struct timespec now = {0};
+        (void)timespec_get(&now, TIME_UTC);
+        int64_t left = (call->grant->access_ends - now.tv_sec) * 1000 - now.tv_nsec / 1000000;
+        length = left < length ? left : length;
+    }
+    return length > 0 ? (uint64_t)length : 0;
+}
+
+/* A job that is used again still has the buffer of an earlier request's body. */
+static void free_unused_body(job *work) {
+    if (work->parser.body.length == 0) {
+        wire_buffer_free(&work->parser.body);
+        work->call.request.body = work->call.wire.body = (wire_text){0};
+        memory_unclaim(&work->call.memory, work->body_claim);
+        work->body_claim = 0;
+    }
+}
+
 static void begin_wait(job *work) {
     loop *home = work->home;
+    free_unused_body(work);
     metrics_add(&home->settings.tally->waits_begun, 1);
     work->wait_timer = home->stopping ? NULL : malloc(sizeof *work->wait_timer);
     if (!work->wait_timer) {
@@ -120,7 +159,7 @@ static void begin_wait(job *work) {
     work->wait_timer->data = work;
     uv_update_time(&home->events);
     /* libuv rounds its clock down, so without the 1 it could end early. */
-    uv_timer_start(work->wait_timer, on_wait_over, work->call.wait_seconds * UINT64_C(1000) + 1, 0);
+    uv_timer_start(work->wait_timer, on_wait_over, milliseconds_to_wait(&work->call) + 1, 0);
 }
 
 /* ---- Advancing ---- */

@@ -43,8 +43,9 @@ bool store_is_idle(store *maps, const char *name) {
     shard *part = shard_of(maps, name);
     uv_mutex_lock(&part->lock);
     const store_slot *slot = slot_find(part, name);
-    /* A write that is waiting for the disk is a use. */
-    bool idle = expires(slot) && slot->pending == 0 && due_at(slot) <= uv_hrtime();
+    /* A write that is waiting for the disk is a use, and so is a client that waits for a change. */
+    bool idle =
+        expires(slot) && slot->pending == 0 && !slot->watchers && due_at(slot) <= uv_hrtime();
     uv_mutex_unlock(&part->lock);
     return idle;
 }
@@ -55,7 +56,7 @@ static size_t find_in_shard(shard *part, uint64_t now, char (*names)[STORE_NAME_
     uint64_t next = 0;
     for (size_t i = 0; i < part->count; i++) {
         store_slot *slot = part->slots[i];
-        if (!expires(slot)) {
+        if (!expires(slot) || slot->watchers) { /* the end of each wait restarts its time */
             continue;
         }
         next = earlier(next, due_at(slot));

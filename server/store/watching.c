@@ -32,6 +32,7 @@ bool store_unwatch(store *maps, const char *name, store_watcher *watcher) {
     bool watching = watcher->link != NULL;
     if (watching) {
         unlink_watcher(watcher);
+        slot_restart_idle_time(slot_find(part, name));
     }
     uv_mutex_unlock(&part->lock);
     return watching;
