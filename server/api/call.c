@@ -74,6 +74,7 @@ static api_outcome finish(api_call *call, api_thread *thread, int status) {
     if (call->unpacked.data) {
         wire_buffer_free(&call->unpacked);
     }
+    memory_end_overdraft(&call->memory);
     return API_ANSWERED;
 }
 

@@ -116,8 +116,8 @@ static bool decode_with_room(api_call *call, api_thread *thread) {
         return false;
     }
     wire_arena_free(&call->arena);
-    return room_for_decoding(call, thread) &&
-           wire_decode_put(&call->wire, &call->decoded.put, &call->error);
+    memory_begin_overdraft(&call->memory);
+    return wire_decode_put(&call->wire, &call->decoded.put, &call->error);
 }
 
 static api_outcome decode_map(api_call *call, api_thread *thread) {

@@ -1,10 +1,8 @@
 #include "server/api/room.h"
 
 enum {
-    /* A body of rows, its parsed copy, the tiles and the map, for each byte of the body. */
-    UPLOAD_FACTOR = 6,
     /* A block with costs, kinds and every index, and its share of the tree above it. */
-    MOST_BLOCK_BYTES = 16 * 1024,
+    MOST_BLOCK_BYTES = 32 * 1024,
     MARGIN_SHARE = 8 /* for malloc's overhead, portals, and the indexes that join strips */
 };
 
@@ -23,10 +21,6 @@ static bool make_room(api_thread *thread, size_t for_request, size_t for_maps) {
            store_shed_history(service->maps)) {
     }
     return true;
-}
-
-bool room_for_decoding(api_call *call, api_thread *thread) {
-    return make_room(thread, UPLOAD_FACTOR * call->request.body.length, 0);
 }
 
 /* Makes the map a strip at a time, each of which is small. SIZE_MAX when out of memory. */

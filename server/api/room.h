@@ -10,7 +10,6 @@
 bool room_may_be_made(const api_thread *thread);
 
 /* Each sheds history and returns true if the write will then fit, or else sheds none. */
-bool room_for_decoding(api_call *call, api_thread *thread);
 bool room_for_map(api_call *call, api_thread *thread, const tp_map_options *options);
 
 /* For so many blocks to be made anew, in a map that will have so many profiles. */

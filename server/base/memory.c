@@ -8,6 +8,7 @@
 enum {
     REQUESTS_SHARE = 8,
     WRITES_SHARE = 16,
+    OVERDRAFT_SHARE = 7,
     FREED_SHARE = 16,
     SMALL_REQUESTS_SHARE = 32,
     MOST_FREED_BYTES = 32 << 20,
@@ -43,6 +44,17 @@ static size_t reserve(const memory_account *account) {
     return account->limit / REQUESTS_SHARE;
 }
 
+/* For maps and requests together. */
+static size_t ceiling(const memory_account *account) {
+    return account->limit + (load(&account->overdrafts) > 0 ? account->limit / OVERDRAFT_SHARE : 0);
+}
+
+static size_t room_beside(const memory_account *account, size_t requests) {
+    size_t share = account->limit - reserve(account);
+    size_t left = beyond(ceiling(account), requests);
+    return left < share ? left : share;
+}
+
 /* ---- Freed memory ---- */
 
 static size_t total(const memory_account *account) {
@@ -69,14 +81,10 @@ void memory_return_freed(memory_account *account) {
 
 /* ---- Maps ---- */
 
-static size_t room_for_maps(const memory_account *account) {
-    return beyond(account->limit, larger(reserve(account), load(&account->requests)));
-}
-
 static bool add_to_maps(memory_account *account, size_t size) {
     for (bool may_reclaim = true;;) {
         size_t used = load(&account->used);
-        if (account->limit == 0 || used + size <= room_for_maps(account)) {
+        if (account->limit == 0 || used + size <= room_beside(account, load(&account->requests))) {
             if (atomic_compare_exchange_weak(&account->used, &used, used + size)) {
                 return true;
             }
@@ -149,13 +157,13 @@ bool memory_is_short_for_history(const memory_account *account) {
 
 size_t memory_room_for_maps(const memory_account *account, size_t own) {
     size_t requests = larger(reserve(account), own + account->limit / SMALL_REQUESTS_SHARE);
-    return load(&account->requests) <= requests ? beyond(account->limit, requests) : 0;
+    return load(&account->requests) <= requests ? room_beside(account, requests) : 0;
 }
 
 /* ---- Requests ---- */
 
 static size_t room_for_requests(const memory_account *account, bool small) {
-    size_t room = larger(reserve(account), beyond(account->limit, load(&account->used)));
+    size_t room = larger(reserve(account), beyond(ceiling(account), load(&account->used)));
     return small ? room : room - account->limit / SMALL_REQUESTS_SHARE;
 }
 
@@ -210,6 +218,18 @@ bool memory_could_claim(const memory_account *account, size_t size) {
     return size + MEMORY_SMALL_BYTES <= room_for_requests(account, false);
 }
 
+void memory_begin_overdraft(memory_holder *holder) {
+    add(&holder->account->overdrafts, !holder->overdraws);
+    holder->overdraws = true;
+}
+
+void memory_end_overdraft(memory_holder *holder) {
+    if (holder->overdraws) {
+        subtract(&holder->account->overdrafts, 1);
+        holder->overdraws = false;
+    }
+}
+
 void memory_take(memory_account *account, size_t size) {
     add(&account->requests, size);
 }
@@ -256,7 +276,8 @@ static void *allocate_for_scratch(void *context, size_t size) {
         return malloc(size);
     }
     /* It claims as a request that is alone. */
-    void *memory = allocate_for_request(&(memory_holder){account, SIZE_MAX / 2}, size);
+    void *memory =
+        allocate_for_request(&(memory_holder){.account = account, .held = SIZE_MAX / 2}, size);
     add(&account->scratch, memory ? size : 0);
     return memory;
 }

@@ -19,6 +19,7 @@ typedef struct memory_account {
     atomic_size_t requests;
     atomic_size_t scratch; /* of that, by searches */
     atomic_size_t peak;    /* of all, since freed memory was last returned to the system */
+    atomic_size_t overdrafts;
 
     size_t limit;
     /* Finishes freeing something, or returns false. It is needed with a limit. */
@@ -62,6 +63,7 @@ size_t memory_room_for_maps(const memory_account *account, size_t own);
 typedef struct memory_holder {
     memory_account *account;
     size_t held;
+    bool overdraws;
 } memory_holder;
 
 /* A buffer up to this size is part of its connection, and is neither counted nor refused. That is
@@ -79,6 +81,11 @@ void memory_unclaim(memory_holder *holder, size_t size);
 /* Whether a large claim could be met now; and whether it could once other requests have ended. */
 bool memory_can_claim(const memory_holder *holder, size_t size);
 bool memory_could_claim(const memory_account *account, size_t size);
+
+/* An upload's needs are unknown until it is decoded, and history must not go for one that is then
+ * refused. So while any holder has an overdraft, the total may pass the limit by a seventh. */
+void memory_begin_overdraft(memory_holder *holder);
+void memory_end_overdraft(memory_holder *holder);
 
 /* A claim that is never refused. */
 void memory_take(memory_account *account, size_t size);

@@ -2,6 +2,8 @@
 import http.client
 import json
 import os
+import random
+import resource
 import signal
 import socket
 import subprocess
@@ -41,6 +43,12 @@ def request_bytes(method: str, target: str, body: Any = None, headers: str = "")
     length = "" if body is None else f"Content-Length: {len(content)}\r\n"
     head = f"{method} {target} HTTP/1.1\r\nHost: localhost\r\n{headers}{length}\r\n"
     return head.encode() + content
+
+
+def noise(side: int) -> dict[str, Any]:
+    """A PUT body with a third of its tiles solid, so that no two of its blocks are alike."""
+    tiles = random.Random(side).randbytes(side * side).translate(b"..#" * 85 + b".").decode()
+    return {"rows": [tiles[y * side:(y + 1) * side] for y in range(side)]}
 
 
 class Client:
@@ -171,6 +179,12 @@ class ServerTest(unittest.TestCase):
         wire = Wire(self.server.port)
         self.addCleanup(wire.close)
         return wire
+
+    def allow_files(self, count: int) -> None:
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        if most < count:
+            self.skipTest(f"this system allows {most} open files")
+        resource.setrlimit(resource.RLIMIT_NOFILE, (count, most))
 
     def make_map(self, body: Any, name: str | None = None) -> str:
         """Returns the URL of a map that lasts until the test ends."""

@@ -1,19 +1,12 @@
 """--max-memory, and what clients can make the server hold."""
-import random
-import resource
 
-from harness import OwnServerTest, encode, eventually, request_bytes
+from harness import OwnServerTest, encode, eventually, noise, request_bytes
 
 MIB = 1024 * 1024
 MAPS = 'tilepath_memory_bytes{use="maps"}'
 REQUESTS = 'tilepath_memory_bytes{use="requests"}'
 TINY = {"width": 2, "height": 2}
 HEALTH = request_bytes("GET", "/healthz")
-
-
-def noise(side):
-    chance = random.Random(side)
-    return {"rows": ["".join(chance.choices("..#", k=side)) for _ in range(side)]}
 
 
 def announce(size):
@@ -101,6 +94,9 @@ class Memory(OwnServerTest):
         for size in (4 * MIB, MIB, MIB // 4, MIB // 8):
             while (reply := (wire := self.wire()).send(announce(size)).reply()).status == 100:
                 holders.append(wire)
+                held = self.client.metrics()[REQUESTS]
+                wire.send(b" " * (size - 1))
+                eventually(lambda: self.client.metrics()[REQUESTS] >= held + size - 16384)
             self.assert_refused(reply, 503, "busy")
         self.assertLessEqual(self.client.metrics()[REQUESTS], 16 * MIB)
         self.client.ok("POST", "/v1/maps/a/path", {"from": [0, 0], "to": [1, 1]})
@@ -128,10 +124,7 @@ class Memory(OwnServerTest):
 
     def test_ten_thousand_idle_connections_hold_no_buffers(self):
         count = 10000
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        if most < count + 100:
-            self.skipTest(f"this system allows {most} open files")
-        resource.setrlimit(resource.RLIMIT_NOFILE, (count + 100, most))
+        self.allow_files(count + 100)
         self.start("--max-memory", "4", "--threads", "2")
         wires = [self.wire() for _ in range(count)]
         for _ in range(2):

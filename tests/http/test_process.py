@@ -115,24 +115,22 @@ class Process(OwnServerTest):
         self.start("--threads", "1", "--max-steps", "1048576")
         self.client.ok("PUT", "/v1/maps/a", {"width": 1024, "height": 1024})
         flood = {"query": "flood", "from": [0, 0], "max_steps": 1048576, "list": False}
-        # Each is long enough for a worker, and has its own map so that none waits for another.
-        puts = [request_bytes("PUT", f"/v1/maps/b{i}", {"width": 1100, "height": 1})
-                for i in range(300)]
+        long_enough = request_bytes("GET", "/v1/maps/a/flood?from=0,0&max_steps=200000&list=false")
         long, *wires = [self.wire() for _ in range(300)]
         self.assertEqual(wires[-1].send(HEALTH).reply().status, 200)  # all are accepted by now
         # A batch occupies the worker. If it ends before the queue is full, try a longer one.
         for length in (4, 32, 256):
             long.send(request_bytes("POST", "/v1/maps/a/batch", {"queries": [flood] * length}))
             self.client.ok("GET", "/healthz")  # the one loop has now read the batch
-            for wire, put in zip(wires, puts):
-                wire.send(put)
+            for wire in wires:
+                wire.send(long_enough)
             self.assertEqual(self.client.ok("GET", "/v1/maps/a/path?from=0,0&to=2,0")["cost"], 20)
             refusals = [reply for reply in map(Wire.reply, [*wires, long]) if reply.status >= 300]
             if refusals:
                 break
         self.assertEqual({(reply.status, reply.json["error"]["code"], reply.headers["retry-after"])
                           for reply in refusals}, {(503, "busy", "1")})
-        self.assertEqual(wires[-1].send(puts[0]).reply().status, 200)
+        self.assertEqual(wires[-1].send(long_enough).reply().status, 200)
 
     def test_running_out_of_descriptors_only_delays_clients(self):
         self.start("--threads", "2", prefix=("sh", "-c", 'ulimit -n 40 && exec "$@"', "sh"))
