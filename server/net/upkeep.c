@@ -2,7 +2,12 @@
 
 #include "server/net/dispatch.h"
 
-enum { PERIOD_MS = 100, MOST_EXPIRIES_AT_ONCE = 256 };
+enum {
+    PERIOD_MS = 100,
+    MOST_EXPIRIES_AT_ONCE = 256,
+    QUIET_PERIODS = 10,
+    QUIET_FREED_BYTES = 4 << 20
+};
 
 static void end_expiry(job *work) {
     work->home->expiries--;
@@ -34,11 +39,21 @@ static void trim(task *item, tp_scratch *unused) {
     atomic_store(&self->trimming, false);
 }
 
+/* Once the memory in use has stood still for a while, what was freed is unlikely to be needed. */
+static bool has_settled_lower(upkeep *self, const memory_account *account) {
+    size_t in_use = atomic_load(&account->used) + atomic_load(&account->requests);
+    self->quiet_periods = in_use == self->in_use ? self->quiet_periods + 1 : 0;
+    self->in_use = in_use;
+    return self->quiet_periods == QUIET_PERIODS &&
+           atomic_load(&account->peak) > in_use + QUIET_FREED_BYTES;
+}
+
 static void on_period(uv_timer_t *timer) {
     upkeep *self = OWNER_OF(timer, upkeep, timer);
     const loop_settings *settings = &self->home->settings;
     expire_idle_maps(self->home);
-    if (memory_has_freed_much(settings->service->account) &&
+    const memory_account *account = settings->service->account;
+    if ((has_settled_lower(self, account) || memory_has_freed_much(account)) &&
         !atomic_exchange(&self->trimming, true)) {
         workers_clean_up(settings->writers, &self->trim);
     }

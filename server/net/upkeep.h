@@ -9,6 +9,8 @@ typedef struct upkeep {
     uv_timer_t timer;
     task trim;
     atomic_bool trimming;
+    size_t in_use;          /* counted memory, at the last period */
+    unsigned quiet_periods; /* since that changed */
 } upkeep;
 
 /* It starts every map's idle time afresh. `self` must last until the workers have stopped. */

@@ -156,6 +156,8 @@ class Hosting(OwnServerTest):
         busiest = self.metrics()
         eventually(lambda: self.metrics()["tilepath_maps"] == 1)
         eventually(lambda: self.metrics()[MAPS] == first[MAPS])
+        if not os.environ.get("SANITIZE"):  # whose allocators keep what they have had
+            eventually(lambda: self.metrics()[RESIDENT] < first[RESIDENT] + 20 * MIB)
         last = self.metrics()
         self.assertEqual(last["tilepath_waiting_requests"], 0)
         self.assertLess(last[REQUESTS], 4 * MIB)  # each loop keeps a few spare buffers
@@ -171,5 +173,3 @@ class Hosting(OwnServerTest):
                   "and at the end:", *(f"\n  {name}: " + ", ".join(
                       f"{each[name] / MIB:.2f}" for each in (first, busiest, last))
                                        for name in (MAPS, REQUESTS, RESIDENT)))
-        if not os.environ.get("SANITIZE"):  # whose allocators keep what they have had
-            self.assertLess(last[RESIDENT], first[RESIDENT] + 32 * MIB)
