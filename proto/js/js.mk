@@ -53,6 +53,7 @@ check-js: js
 
 bench-js: js $(PROGRAM)
 	$(Q)TILEPATH=$(abspath $(PROGRAM)) node $(JS)/bench/speed.js
+	$(Q)TILEPATH=$(abspath $(PROGRAM)) node $(JS)/bench/lag.js
 
 lint-js: $(JS_TOOLS)
 	$(Q)cd $(JS) && node_modules/.bin/eslint --max-warnings 0 . && node_modules/.bin/tsc
