@@ -1,5 +1,6 @@
 # The bench programs once more, built against the header and the library of release 1.0.0. A case
-# that needs a later interface goes inside `#if TP_ENGINE > 1`.
+# that needs a later interface goes inside `#if TP_ENGINE > 1`. The section `tokens` also gets
+# that release's server.
 
 BASELINE_COMMIT := ae1b07ad7021d5bb636240aebad6c49ca899a1c9
 BASELINE := $(BUILD)/baseline
@@ -15,6 +16,10 @@ $(BASELINE_SOURCE)/Makefile:
 # Its own Makefile builds it, with this build's compiler and flags.
 $(BASELINE_ARCHIVE): $(BASELINE_SOURCE)/Makefile $(BUILD)/flags
 	$(Q)$(MAKE) -C $(BASELINE_SOURCE) BUILD=build WERROR= build/libtilepath.a && touch $@
+
+$(BASELINE)/tilepath: $(BASELINE_ARCHIVE)
+	$(Q)git archive $(BASELINE_COMMIT) proto server | tar -xm -C $(BASELINE_SOURCE)
+	$(Q)$(MAKE) -C $(BASELINE_SOURCE) BUILD=build WERROR= && cp $(BASELINE_SOURCE)/build/tilepath $@
 
 $(BASELINE)/tests/bench/%.o: tests/bench/%.c $(wildcard tests/bench/*.h) \
 		$(BASELINE_SOURCE)/Makefile $(BUILD)/flags
@@ -32,4 +37,6 @@ $(BASELINE)/tests/bench/slowest: $(BASELINE)/tests/bench/grounds.o
 .PHONY: bench-baseline
 bench-baseline: $(BUILD)/flags
 	@if git cat-file -e $(BASELINE_COMMIT) 2>/dev/null; \
-		then $(MAKE) -s $(BASELINE_PROGRAMS); else rm -rf $(BASELINE); fi
+		then $(MAKE) -s $(BASELINE_PROGRAMS) \
+			$(if $(filter all tokens,$(bench_needs_server)),$(BASELINE)/tilepath); \
+		else rm -rf $(BASELINE); fi

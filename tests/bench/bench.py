@@ -14,6 +14,7 @@ import paths
 import service
 import stalls
 import terrain
+import tokens
 from harness import NOT_MEASURED, Bench
 from terrain_maps import GENERATED, generate_terrain, read_terrain, terrain_files
 from workloads import Level, generate_levels, read_levels, read_map
@@ -45,6 +46,7 @@ SECTIONS = {
     "copies": service.copies,
     "batch": service.batch,
     "http": service.http,
+    "tokens": tokens.tokens,
     "threads": service.threads,
     "stalls": stalls.stalls,
     "soak": service.soak,

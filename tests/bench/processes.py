@@ -47,8 +47,10 @@ class Server:
         with closing(self.connect()) as connection:
             return ask(connection, method, target, body)
 
-    def load(self, level: Level, name: str = "level") -> None:
-        self.ask("PUT", f"/v1/maps/{name}?format=movingai", level.file.read_bytes())
+    def load(self, level: Level, name: str = "level", token: str = "") -> None:
+        target = f"/v1/maps/{name}?format=movingai"
+        with closing(self.connect()) as connection:
+            ask(connection, "PUT", target, level.file.read_bytes(), token)
 
     def cpu_seconds(self) -> float:
         """Of all its threads, in user and kernel mode. The id is Linux's clock_getcpuclockid."""
@@ -60,9 +62,13 @@ class Server:
 
 
 def ask(
-    connection: http.client.HTTPConnection, method: str, target: str, body: Optional[bytes] = None
+    connection: http.client.HTTPConnection,
+    method: str,
+    target: str,
+    body: Optional[bytes] = None,
+    token: str = "",
 ) -> bytes:
-    connection.request(method, target, body)
+    connection.request(method, target, body, {"Authorization": f"Bearer {token}"} if token else {})
     reply = connection.getresponse()
     content = reply.read()
     if reply.status >= 300:

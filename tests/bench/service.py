@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -51,13 +52,17 @@ def request_line(method: str, trip: Trip) -> str:
     return "POST /v1/maps/level/path " + encode({"from": trip.start, "to": trip.goal}).decode()
 
 
-def run_wrk(bench: Bench, server: Server, lines: Sequence[str]) -> tuple[float, float]:
+def run_wrk(
+    bench: Bench, server: Server, lines: Sequence[str], tokens: Sequence[str] = ()
+) -> tuple[float, float]:
     """Requests a second, and requests a second of the server's CPU time."""
-    file = bench.temporary / "requests"
-    file.write_text("\n".join(lines) + "\n")
+    folder = Path(tempfile.mkdtemp(dir=bench.temporary))  # two may run at once
+    files = {folder / "requests": lines, folder / "tokens": tokens}
+    for file, content in files.items():
+        file.write_text("".join(line + "\n" for line in content))
     command = ["wrk", "-t1", "-c64", f"-d{WRK_SECONDS}s", "-s", str(HERE / "cycle.lua"), server.url]
     before = server.cpu_seconds()
-    output = subprocess.check_output([*command, "--", str(file)], text=True)
+    output = subprocess.check_output([*command, "--", *map(str, files)], text=True)
     used = server.cpu_seconds() - before
     requests, failures = map(int, output.splitlines()[-1].split())
     bench.wrong_answers += failures
