@@ -167,10 +167,12 @@ static uint64_t transcribe(store *maps, const api_call *call, wire_buffer *line)
         wire_buffer_free(&rows);
         return place_of_change(turn->changed_at);
     }
-    /* A list reads one map after another, so one that a change overlapped is of no one moment. */
+    /* A list reads one map after another, so one that a change overlapped is of no one moment.
+     * One for a signed token holds only that token's maps. */
     uint64_t now = store_clock(maps);
     bool is_list = call->status == 200 && !targets(call, "/v1/maps/");
-    transcribe_call(line, call, call->request.body, !is_list || now == call->observed.began_at);
+    bool is_certain = !is_list || (now == call->observed.began_at && !call->grant);
+    transcribe_call(line, call, call->request.body, is_certain);
     if (turn->target) {
         return turn->changed_at ? place_of_change(turn->changed_at) : place_after(turn->settled_at);
     }

@@ -223,6 +223,8 @@ class Secrecy(SigningTest):
         told += self.server.stderr.encode() + b"".join(file.read_bytes() for file in files)
         for secret in (KEY, "secret", *".".join(tokens).split(".")):
             self.assertNotIn(secret.encode(), told)
+        replayed = run("replay", str(files[1]))
+        self.assertEqual(replayed.returncode, 0, replayed.stdout)
 
 
 class Key(SigningTest):
