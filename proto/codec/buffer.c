@@ -5,6 +5,14 @@
 
 enum { FIRST_CAPACITY = 1024, INTEGER_ROOM = 20, POINT_ROOM = 2 * INTEGER_ROOM + 4 };
 
+#define TEN(a) a "0" a "1" a "2" a "3" a "4" a "5" a "6" a "7" a "8" a "9"
+#define FIFTY(a, b, c, d, e, f) TEN(a b) TEN(a c) TEN(a d) TEN(a e) TEN(a f)
+#define HUNDRED(a) FIFTY(a, "0", "1", "2", "3", "4") FIFTY(a, "5", "6", "7", "8", "9")
+
+/* "000" to "999", with room for a read of four bytes at the last digit. */
+static const char three_digits[3004] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3")
+    HUNDRED("4") HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
+
 static const char hex_digits[] = "0123456789abcdef";
 
 void wire_buffer_init(wire_buffer *out, const tp_allocator *allocator) {
@@ -63,23 +71,18 @@ static char *put_long_integer(char *at, int64_t value) {
 }
 
 /* Every tile of a map has coordinates of at most four digits, and those take no branch on their
- * length: a leading zero is written and then written over. */
+ * length: what is written past their end is then written over. */
 static inline char *put_integer(char *at, int64_t value) {
     if ((uint64_t)value >= 10000) {
         return put_long_integer(at, value);
     }
     uint32_t small = (uint32_t)value;
-    uint32_t tens = small / 10;
-    uint32_t hundreds = small / 100;
-    uint32_t thousands = small / 1000;
+    size_t thousands = small / 1000;
     *at = (char)('0' + thousands);
     at += thousands != 0;
-    *at = (char)('0' + hundreds - thousands * 10);
-    at += hundreds != 0;
-    *at = (char)('0' + tens - hundreds * 10);
-    at += tens != 0;
-    *at = (char)('0' + small - tens * 10);
-    return at + 1;
+    size_t zeroes = (size_t)(small < 100) + (size_t)(small < 10);
+    memcpy(at, three_digits + 3 * (small - thousands * 1000) + zeroes, 4);
+    return at + 3 - zeroes;
 }
 
 static inline char *put_point(char *at, tp_point point) {
