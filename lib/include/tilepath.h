@@ -29,11 +29,17 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#if defined(TP_BUILDING_DLL)
+#define TP_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define TP_API __attribute__((visibility("default")))
-#define TP_EXTENSION __extension__
 #else
 #define TP_API
+#endif
+
+#if defined(__GNUC__)
+#define TP_EXTENSION __extension__
+#else
 #define TP_EXTENSION
 #endif
 
