@@ -5,7 +5,7 @@
 # make lint     format check and linters (FILES='a.c b.c' narrows the C ones); make format fixes
 # make bench    benchmarks: see docs/performance.md
 #
-# Options: BUILD=dir, WERROR=1, SANITIZE=address,undefined or thread, CC, CFLAGS, LDFLAGS.
+# Options: BUILD=dir, WERROR=1, SANITIZE=address,undefined or thread, LLHTTP=dir, CC, CFLAGS, LDFLAGS.
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -34,8 +34,8 @@ SUPPORT_ARCHIVE := $(BUILD)/libsupport.a
 PROTO_MODULES := libcjson
 SERVER_MODULES := libuv
 TEST_MODULES := cmocka
-# Debian packages. "a|b" is the first of those that the system offers.
-BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libcjson-dev libllhttp-dev|node-llhttp
+# Debian packages. "a|b" is the first of those that the system offers; a final "?" makes it optional.
+BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libcjson-dev
 TEST_PACKAGES := libcmocka-dev python3
 CI_PACKAGES :=
 # Targets run by `make test` (and so under ASan too), by `make lint`, under TSan, and by CI alone.
@@ -55,16 +55,6 @@ include .ci/lint.mk $(call files_under,$(FOLDERS),*.mk)
 
 module_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 module_libs = $(shell $(PKG_CONFIG) --libs $1)
-
-# Older systems, such as Debian 12, ship llhttp only as sources.
-ifeq ($(shell $(PKG_CONFIG) --exists libllhttp 2>/dev/null && echo yes),yes)
-SERVER_MODULES += libllhttp
-else
-LLHTTP_SOURCES ?= /usr/share/llhttp
-LLHTTP_INCLUDE ?= /usr/share/include/llhttp
-LLHTTP_FLAGS := -isystem $(LLHTTP_INCLUDE) -DLLHTTP_STRICT_MODE=1
-LLHTTP_OBJECTS := $(addprefix $(BUILD)/llhttp/,api.o http.o llhttp.o)
-endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wformat=2 -Wvla \
 	$(if $(WERROR),-Werror)
@@ -89,7 +79,7 @@ objects_under = $(patsubst %.c,$(BUILD)/%.o, \
 	$(filter-out $(SEPARATE_SOURCES),$(call files_under,$1,*.c)))
 LIB_OBJECTS := $(call objects_under,lib)
 PROTO_OBJECTS := $(call objects_under,proto)
-SERVER_OBJECTS := $(call objects_under,server) $(EXTRA_SERVER_OBJECTS) $(LLHTTP_OBJECTS)
+SERVER_OBJECTS := $(call objects_under,server) $(EXTRA_SERVER_OBJECTS)
 SUPPORT_OBJECTS := $(call objects_under,tests/support)
 
 .PHONY: all run test check check-unit check-http clean FORCE
@@ -108,13 +98,6 @@ $(BUILD)/objects: FORCE
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D); echo "  CC    $<"
 	$(Q)$(CC) $(call source_flags,$<) $(CODE_FLAGS) -MMD -MP -c $< -o $@
-
-$(BUILD)/llhttp/%.o: $(LLHTTP_SOURCES)/%.c $(BUILD)/flags
-	@mkdir -p $(@D); echo "  CC    $<"
-	$(Q)$(CC) $(LLHTTP_FLAGS) $(CODE_FLAGS) -w -c $< -o $@
-
-$(LLHTTP_SOURCES)/%.c:
-	$(error llhttp is missing. `make run` installs what the build needs, or names it)
 
 $(filter-out $(GENERATED),$(SERVER_OBJECTS)): | $(GENERATED)
 
