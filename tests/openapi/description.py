@@ -17,10 +17,24 @@ def resolve(node: Any) -> Any:
     return resolve(DOCUMENT["components"][kind][name])
 
 
-def inlined(schema: Any) -> Any:
-    if isinstance(schema, dict):
-        return {key: inlined(value) for key, value in resolve(schema).items()}
-    return [inlined(item) for item in schema] if isinstance(schema, list) else schema
+def subtypes(schema: Any) -> dict[str, Any]:
+    mapping = schema.get("discriminator", {}).get("mapping", {})
+    return {tag: {"$ref": target} for tag, target in mapping.items()}
+
+
+def inlined(schema: Any, as_base: bool = False) -> Any:
+    """Plain JSON Schema, which has no discriminators, so each becomes a choice of subtypes."""
+    if isinstance(schema, list):
+        return [inlined(item, as_base) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    schema = resolve(schema)
+    if subtypes(schema) and not as_base:
+        field = schema["discriminator"]["propertyName"]
+        return {**inlined(schema, True), "allOf": [
+            {"if": {"properties": {field: {"const": tag}}}, "then": inlined(subtype)}
+            for tag, subtype in subtypes(schema).items()]}
+    return {key: inlined(value, key == "allOf") for key, value in schema.items()}
 
 
 def validate(value: Any, schema: Any) -> None:
@@ -28,10 +42,10 @@ def validate(value: Any, schema: Any) -> None:
         raise AssertionError(f"{list(error.absolute_path)}: {error.message[-400:]}")
 
 
-def parts(schema: Any) -> list[Any]:
+def parts(schema: Any, as_base: bool = False) -> list[Any]:
     schema = resolve(schema)
-    others = [other for key in ("allOf", "anyOf", "oneOf") for other in schema.get(key, [])]
-    return [schema, *(part for other in others for part in parts(other))]
+    others = [*schema.get("allOf", []), *([] if as_base else subtypes(schema).values())]
+    return [schema, *(part for other in others for part in parts(other, True))]
 
 
 def require_described(value: Any, schemas: list[Any]) -> None:
@@ -80,7 +94,22 @@ def check_reply(operation: Any, reply: Reply) -> None:
     assert kind in response["content"], f"{kind} is not described"
     validate_reply(reply.json if kind == JSON else reply.body.decode(),
                    response["content"][kind]["schema"])
+    if reply.status >= 400:
+        code = reply.json["error"]["code"]
+        assert f"`{code}`" in response["description"], f"{code} is not described"
+
+
+def as_described(value: Any) -> Any:
+    """The server also takes null for any field, and {x, y} for a point. The document says so in
+    words, and its schemas have the forms that this returns."""
+    if isinstance(value, list):
+        return [as_described(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"x", "y"} and isinstance(value["x"], (int, float)):
+        return [value["x"], value["y"]]
+    return {key: as_described(member) for key, member in value.items() if member is not None}
 
 
 def check_body(operation: Any, body: Any) -> None:
-    validate(body, operation["requestBody"]["content"][JSON]["schema"])
+    validate(as_described(body), operation["requestBody"]["content"][JSON]["schema"])

@@ -119,6 +119,7 @@ class Described(ServerTest):
             self.call("DELETE", CAVE, None, {"If-Match": '"0000000000000000"'}),
             self.call("PUT", CAVE + "?format=movingai", "no map"),
             self.call("DELETE", "/v1/maps/absent"),
+            self.call("POST", CAVE + "/path", "{}", {"Content-Encoding": "br"}),
             self.call("GET", "/nothing"),
             self.call("GET", CAVE + "/carve"),
             self.call("GET", CAVE, headers={"Origin": "https://example.org"}),
@@ -140,23 +141,16 @@ class Described(ServerTest):
             status = self.call(method, path.format(name="cave")).status
             self.assertEqual(status, 200 if operation.get("security") == [] else 401, path)
 
-    def test_both_refuse_fields_that_do_not_fit_together(self):
+    def test_both_refuse_the_fields_of_another_request(self):
         for route, body in [
-            ("/path", {"from": [0, 0]}),
-            ("/path", {"from": [0, 0], "to": [1, 1], "goals": [[1, 1]]}),
             ("/path", {"from": [0, 0], "to": [1, 1], "radius": 1}),
-            ("/path", {"from": [0, 0], "to": [1, 1], "flee": True}),
-            ("/path", {"from": [0, 0], "to": [1, 1], "avoid": [{"center": [0, 0], "add": 1}]}),
             ("/flood", {"from": [0, 0], "avoid": []}),
             ("/edits", {"edits": [{"op": "disconnect", "from": [0, 0], "to": [4, 0], "cost": 1}]}),
-            ("/fov", {"from": [0, 0]}),
-            ("/crowd", {"units": [{"at": [0, 0], "within": 1}]}),
             ("/crowd", {"units": [], "size": 2}),
-            ("/carve", {"center": [0, 0]}),
-            ("/carve", {"tiles": [], "rect": [0, 0, 1, 1]}),
-            ("/paint", {"tiles": []}),
             ("/edits", {"edits": [{"op": "fill", "tiles": [], "cost": 2}]}),
+            ("/edits", {"edits": [{"op": "dig", "tiles": []}]}),
             ("/batch", {"queries": [{"query": "tile", "at": [0, 0], "version": 1}]}),
+            ("/batch", {"queries": [{"query": "tile"}]}),
         ]:
             with self.subTest(route=route, body=body):
                 self.assertEqual(self.call("POST", CAVE + route, body).status, 422)

@@ -68,6 +68,17 @@ static bool lists(const cJSON *list, const char *text) {
     return false;
 }
 
+static bool has_type(const cJSON *schema, const char *type) {
+    return is_text(get(schema, "type"), type) || lists(get(schema, "type"), type);
+}
+
+/* The schema that a discriminator's value stands for. */
+static const cJSON *subtype(const char *base, const char *tag) {
+    const cJSON *mapping = child(child(component("schemas", base), "discriminator"), "mapping");
+    const char *slash = strrchr(text_of(child(mapping, tag)), '/');
+    return slash ? component("schemas", slash + 1) : NULL;
+}
+
 static const cJSON *operation(const char *method, const char *route, const char *suffix) {
     char path[64];
     snprintf(path, sizeof path, "%s%s", route, suffix);
@@ -82,25 +93,22 @@ static const cJSON *body_of(const cJSON *found) {
 /* ---- One field ---- */
 
 static void expect_integer(const cJSON *schema, const wire_field *field) {
-    EXPECT(is_text(get(schema, "type"), "integer"));
+    EXPECT(has_type(schema, "integer"));
     EXPECT(is_number(get(schema, "minimum"), field->min));
     EXPECT(is_number(get(schema, "maximum"), field->max));
+    EXPECT(field->max <= INT32_MAX || is_text(get(schema, "format"), "int64"));
 }
 
 /* Returns the schema of its items. */
 static const cJSON *expect_array(const cJSON *schema, uint32_t fewest, uint32_t most) {
-    EXPECT(is_text(get(schema, "type"), "array"));
+    EXPECT(has_type(schema, "array"));
     EXPECT(fewest ? is_number(get(schema, "minItems"), fewest) : !get(schema, "minItems"));
     EXPECT(is_number(get(schema, "maxItems"), most));
     return get(schema, "items");
 }
 
 static void expect_point(const cJSON *schema, const wire_field *field) {
-    const cJSON *forms = get(schema, "oneOf");
-    EXPECT(cJSON_GetArraySize(forms) == 2);
-    expect_integer(expect_array(cJSON_GetArrayItem(forms, 0), 2, 2), field);
-    expect_integer(child(child(cJSON_GetArrayItem(forms, 1), "properties"), "x"), field);
-    expect_integer(child(child(cJSON_GetArrayItem(forms, 1), "properties"), "y"), field);
+    expect_integer(expect_array(schema, 2, 2), field);
 }
 
 static void expect_choices(const cJSON *schema, const wire_field *field) {
@@ -108,13 +116,13 @@ static void expect_choices(const cJSON *schema, const wire_field *field) {
     for (; field->choices[count]; count++) {
         EXPECT(lists(get(schema, "enum"), field->choices[count]));
     }
-    EXPECT(cJSON_GetArraySize(get(schema, "enum")) == count);
+    EXPECT(cJSON_GetArraySize(get(schema, "enum")) == count + has_type(schema, "null"));
 }
 
 static void expect_type(const cJSON *schema, const wire_field *field, bool in_url) {
     switch (field->type) {
     case WIRE_BOOL:
-        EXPECT(is_text(get(schema, "type"), "boolean"));
+        EXPECT(has_type(schema, "boolean"));
         break;
     case WIRE_INT32:
     case WIRE_INT64:
@@ -124,7 +132,7 @@ static void expect_type(const cJSON *schema, const wire_field *field, bool in_ur
         expect_choices(schema, field);
         break;
     case WIRE_TEXT:
-        EXPECT(is_text(get(schema, "type"), "string"));
+        EXPECT(has_type(schema, "string"));
         break;
     case WIRE_NAME:
     case WIRE_HASH:
@@ -132,7 +140,7 @@ static void expect_type(const cJSON *schema, const wire_field *field, bool in_ur
                get(component("schemas", field->type == WIRE_NAME ? "MapName" : "Hash"), "pattern"));
         break;
     case WIRE_POINT:
-        in_url ? expect_integer(expect_array(schema, 2, 2), field) : expect_point(schema, field);
+        expect_point(schema, field);
         break;
     case WIRE_RECT:
     case WIRE_BOX:
@@ -150,7 +158,7 @@ static void expect_type(const cJSON *schema, const wire_field *field, bool in_ur
         break;
     case WIRE_TEXTS:
         schema = expect_array(schema, field->min_count, field->max_count);
-        EXPECT(is_text(get(schema, "type"), "string"));
+        EXPECT(has_type(schema, "string"));
         break;
     case WIRE_OBJECTS:
         expect_array(schema, field->min_count, field->max_count);
@@ -161,16 +169,22 @@ static void expect_type(const cJSON *schema, const wire_field *field, bool in_ur
     }
 }
 
-static void expect_default(const cJSON *value, const wire_field *field) {
+/* A default is in the description, since generated clients would send a `default` keyword's. */
+static void expect_default(const char *description, const wire_field *field) {
+    char sentence[64];
     if (!field->has_default) {
-        EXPECT(!value);
-    } else if (field->type == WIRE_BOOL) {
-        EXPECT(field->fallback ? cJSON_IsTrue(value) : cJSON_IsFalse(value));
-    } else if (field->type == WIRE_CHOICE) {
-        EXPECT(is_text(value, field->choices[field->fallback - field->min]));
-    } else {
-        EXPECT(is_number(value, field->fallback));
+        EXPECT(!strstr(description, "Default:"));
+        return;
     }
+    if (field->type == WIRE_BOOL) {
+        snprintf(sentence, sizeof sentence, "Default: `%s`.", field->fallback ? "true" : "false");
+    } else if (field->type == WIRE_CHOICE) {
+        snprintf(sentence, sizeof sentence, "Default: `%s`.",
+                 field->choices[field->fallback - field->min]);
+    } else {
+        snprintf(sentence, sizeof sentence, "Default: `%lld`.", (long long)field->fallback);
+    }
+    EXPECT(strstr(description, sentence));
 }
 
 /* ---- One request ---- */
@@ -181,16 +195,17 @@ typedef struct described {
     bool in_url;
     size_t count;
     struct {
-        const char *name;
+        const char *name, *description;
         const cJSON *schema;
         bool required, matched;
     } fields[MOST_FIELDS];
 } described;
 
-static void add_field(described *request, const char *name, const cJSON *schema, bool required) {
+static void add_field(described *request, const char *name, const cJSON *item, bool required) {
     assert_true(request->count < MOST_FIELDS);
     request->fields[request->count].name = name;
-    request->fields[request->count].schema = schema;
+    request->fields[request->count].schema = request->in_url ? get(item, "schema") : item;
+    request->fields[request->count].description = text_of(get(item, "description"));
     request->fields[request->count++].required = required;
 }
 
@@ -225,7 +240,7 @@ static described in_url(const char *title, const cJSON *found) {
         snprintf(subject, sizeof subject, "%s, parameter %s", title, name);
         EXPECT(!get(schema, "items") || cJSON_IsFalse(get(parameter, "explode")));
         if (is_text(get(parameter, "in"), "query")) {
-            add_field(&request, name, schema, cJSON_IsTrue(get(parameter, "required")));
+            add_field(&request, name, parameter, cJSON_IsTrue(get(parameter, "required")));
         }
     }
     return request;
@@ -239,7 +254,7 @@ static bool match(described *request, const wire_field *field) {
     for (size_t i = 0; i < request->count; i++) {
         if (strcmp(request->fields[i].name, field->name) == 0) {
             expect_type(request->fields[i].schema, field, request->in_url);
-            expect_default(get(request->fields[i].schema, "default"), field);
+            expect_default(request->fields[i].description, field);
             /* The reverse may be a rule between fields, which a table does not hold. */
             EXPECT(request->fields[i].required || !field->required);
             found = request->fields[i].matched = true;
@@ -289,7 +304,6 @@ static described fetched(const char *suffix) {
 
 static void queries_match(void **state) {
     (void)state;
-    const cJSON *items = get(component("schemas", "BatchItem"), "oneOf");
     int count = 0;
     for (const wire_query_type *type; (type = wire_query_at((size_t)count)); count++) {
         /* The context comes last, as a query with none ends the list there. */
@@ -301,19 +315,23 @@ static void queries_match(void **state) {
             EXPECT_TABLES(fetched(type->name), &type->table, &wire_budget_table,
                           &wire_snapshot_table, type->context);
         }
-        described item = in_body(type->name, cJSON_GetArrayItem(items, count));
-        EXPECT(lists(get(item.fields[0].schema, "enum"), type->name));
+        described item = in_body(type->name, subtype("BatchItem", type->name));
         EXPECT_TABLES(item, &type->table, &wire_budget_table, &wire_batch_item_table,
                       type->context);
     }
-    assert_int_equal(cJSON_GetArraySize(items), count);
+    const cJSON *tag = child(get(component("schemas", "BatchItem"), "properties"), "query");
+    assert_int_equal(cJSON_GetArraySize(get(tag, "enum")), count);
     EXPECT_TABLES(posted("batch"), &wire_batch_table, &wire_snapshot_table);
     EXPECT_TABLES(named("Observer"), &wire_observer_table);
     EXPECT_TABLES(named("CrowdUnit"), &wire_unit_table);
     EXPECT_TABLES(named("AvoidArea"), &wire_avoid_table);
 }
 
-/* The document gives each `op` to the schema that has its fields. */
+static described edit(int op) {
+    const char *name = wire_edit_item_table.fields[0].choices[op];
+    return in_body(name, subtype("Edit", name));
+}
+
 static void edits_match(void **state) {
     (void)state;
     EXPECT_TABLES(posted("carve"), &wire_shape_table, &wire_condition_table);
@@ -321,30 +339,19 @@ static void edits_match(void **state) {
     EXPECT_TABLES(posted("paint"), &wire_shape_table, &wire_paint_table, &wire_condition_table);
     EXPECT_TABLES(posted("edits"), &wire_edits_table, &wire_condition_table);
 
-    assert_int_equal(wire_edit_item_table.count, 1);
-    wire_field op = wire_edit_item_table.fields[0];
-    const wire_table op_table = {&op, 1};
-    const char *const *ops = op.choices;
-    assert_null(ops[TP_EDIT_DISCONNECT + 1]);
-    op.choices = (const char *[]){ops[TP_EDIT_CARVE], ops[TP_EDIT_FILL], NULL};
-    EXPECT_TABLES(named("ShapeEdit"), &op_table, &wire_shape_table);
-    op.choices = (const char *[]){ops[TP_EDIT_PAINT], NULL};
-    EXPECT_TABLES(named("PaintEdit"), &op_table, &wire_shape_table, &wire_paint_table);
-    op.choices = (const char *[]){ops[TP_EDIT_CONNECT], NULL};
-    EXPECT_TABLES(named("ConnectEdit"), &op_table, &wire_ends_table, &wire_connect_table);
-    op.choices = (const char *[]){ops[TP_EDIT_DISCONNECT], NULL};
-    EXPECT_TABLES(named("DisconnectEdit"), &op_table, &wire_ends_table);
+    const wire_table *op = &wire_edit_item_table;
+    assert_null(op->fields[0].choices[TP_EDIT_DISCONNECT + 1]);
+    EXPECT_TABLES(edit(TP_EDIT_CARVE), op, &wire_shape_table);
+    EXPECT_TABLES(edit(TP_EDIT_FILL), op, &wire_shape_table);
+    EXPECT_TABLES(edit(TP_EDIT_PAINT), op, &wire_shape_table, &wire_paint_table);
+    EXPECT_TABLES(edit(TP_EDIT_CONNECT), op, &wire_ends_table, &wire_connect_table);
+    EXPECT_TABLES(edit(TP_EDIT_DISCONNECT), op, &wire_ends_table);
 }
 
 static void map_bodies_match(void **state) {
     (void)state;
-    described forms = {.title = "a PUT body"};
-    const cJSON *form = NULL;
-    const cJSON *choices = get(body_of(operation("put", "/v1/maps/{name}", "")), "oneOf");
-    cJSON_ArrayForEach(form, choices) {
-        add_properties(&forms, form);
-    }
-    EXPECT_TABLES(forms, &wire_put_table, &wire_placement_table, &wire_extras_table,
+    described body = in_body("a PUT body", body_of(operation("put", "/v1/maps/{name}", "")));
+    EXPECT_TABLES(body, &wire_put_table, &wire_placement_table, &wire_extras_table,
                   &wire_expiry_table);
     EXPECT_TABLES(named("Profile"), &wire_profile_table);
     EXPECT_TABLES(named("Portal"), &wire_portal_table);
