@@ -1,15 +1,17 @@
 # Formatters, linters and type checkers.
 
 CI_PACKAGES += clang-format clang-tidy flake8 mypy shellcheck
-LINT_TARGETS += lint-format lint-includes lint-tidy lint-python lint-shell
+LINT_TARGETS += lint-format lint-includes lint-portable lint-tidy lint-python lint-shell
 
 FILES ?= $(call files_under,$(FOLDERS),*.[ch])
 TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(FILES)))
 PYTHON_FILES := $(call files_under,$(FOLDERS),*.py)
 TYPED_FOLDERS := tests/bench tests/fuzz
-SHELL_FILES := .ci/run .ci/check-includes .ci/install-packages $(call files_under,$(FOLDERS),*.sh)
+SHELL_FILES := .ci/run .ci/check-includes .ci/check-headers .ci/install-packages \
+	$(call files_under,$(FOLDERS),*.sh)
 
-.PHONY: lint format lint-format lint-includes lint-tidy lint-python lint-shell $(TIDY_RUNS)
+.PHONY: lint format lint-format lint-includes lint-portable lint-tidy lint-python lint-shell \
+	$(TIDY_RUNS)
 lint: $$(LINT_TARGETS)
 
 format:
@@ -20,6 +22,12 @@ lint-format:
 
 lint-includes:
 	$(Q)sh .ci/check-includes
+
+# As macOS and the BSDs would see it: not Linux, and with no more of libc declared than POSIX has.
+lint-portable: | $$(GENERATED)
+	$(Q)sh .ci/check-headers
+	$(Q)$(CC) $(filter-out -D_GNU_SOURCE=,$(HOSTED_FLAGS)) -D_XOPEN_SOURCE=700 -U__linux__ -Werror \
+		-fsyntax-only $(filter-out $(SEPARATE_SOURCES),$(call files_under,proto server,*.c))
 
 lint-tidy: $(TIDY_RUNS)
 $(TIDY_RUNS): tidy/%: | $$(GENERATED)

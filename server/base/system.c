@@ -1,12 +1,12 @@
 #include "server/base/system.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <stdint.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #ifdef __linux__
+#include <sched.h>
 #include <sys/syscall.h>
 #endif
 
@@ -14,7 +14,7 @@
 #include <malloc.h>
 #endif
 
-enum { WORKER_NICENESS = 10, FAVOURED_SLICE_NS = 300 * 1000 };
+enum { WORKER_NICENESS = 10, FAVOURED_SLICE_NS = 300 * 1000, MOST_FILES = 1 << 30 };
 
 unsigned system_core_count(void) {
 #ifdef __linux__
@@ -63,15 +63,24 @@ void system_return_free_pages(void) {
 #endif
 }
 
+/* macOS gives its hard limit as infinite, and may refuse that. */
+static void raise_file_limit(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0) {
+        return;
+    }
+    rlim_t present = files.rlim_cur;
+    files.rlim_cur = files.rlim_max < MOST_FILES ? files.rlim_max : MOST_FILES;
+    while (files.rlim_cur > present && setrlimit(RLIMIT_NOFILE, &files) != 0) {
+        files.rlim_cur /= 2;
+    }
+}
+
 void system_prepare_process(void) {
     (void)signal(SIGPIPE, SIG_IGN);
     /* A limit on file size should fail a write, not end the process. */
     (void)signal(SIGXFSZ, SIG_IGN);
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        (void)setrlimit(RLIMIT_NOFILE, &files);
-    }
+    raise_file_limit();
 #ifdef __GLIBC__
     /* Left to itself glibc raises this threshold, and then copies big buffers to grow them and
      * keeps their memory once they are freed. */

@@ -59,7 +59,9 @@ static void make_directory(const char *path) {
         snprintf(copy, sizeof copy, "%s", path) >= (int)sizeof copy) {
         return;
     }
-    const char *parent_path = dirname(copy);
+    /* On macOS and some BSDs dirname answers in a static buffer, which the next call overwrites. */
+    char parent_path[PATH_MAX];
+    (void)snprintf(parent_path, sizeof parent_path, "%s", dirname(copy));
     if (strlen(parent_path) < strlen(path)) {
         make_directory(parent_path);
     }

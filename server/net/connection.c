@@ -18,6 +18,14 @@ enum {
     STOPPING_LINGER_MS = 500
 };
 
+/* What to watch for the end of a stream, and for a reset, without reading. libuv has no such events
+ * on kqueue, so there a connection watches nothing, and looks at its socket in each sweep. */
+#if defined(__linux__) && !defined(TP_PORTABLE)
+enum { END_EVENTS = UV_DISCONNECT, RESET_EVENTS = UV_PRIORITIZED };
+#else
+enum { END_EVENTS = 0, RESET_EVENTS = 0 };
+#endif
+
 typedef enum phase {
     RECEIVING, /* or idle, if there is no job */
     SERVING,   /* the job is with another thread, or in a queue */
@@ -245,7 +253,7 @@ static void rest(connection *self, size_t bytes_moved) {
         watch(self, UV_WRITABLE); /* and not reading is the back-pressure */
     } else if (self->phase == SERVING) {
         /* Most clients are silent now, so leaving it as it is saves a call. */
-        watch(self, self->watched == UV_READABLE ? UV_READABLE : UV_DISCONNECT);
+        watch(self, self->watched == UV_READABLE ? UV_READABLE : END_EVENTS);
     } else {
         /* A socket with room is writable at once, which puts unread requests next in line. */
         watch(self, waiting == NO_WAIT ? UV_WRITABLE : UV_READABLE);
@@ -303,7 +311,28 @@ static void probe(connection *self) {
         return;
     }
     self->probed = sent == 1;
-    watch(self, UV_PRIORITIZED);
+    watch(self, RESET_EVENTS);
+}
+
+static bool is_reset(const connection *self) {
+    int failure = 0;
+    socklen_t size = sizeof failure;
+    return getsockopt(self->socket, SOL_SOCKET, SO_ERROR, &failure, &size) != 0 || failure != 0;
+}
+
+/* Does the work of END_EVENTS and RESET_EVENTS where there are none. The end of the stream may be
+ * hidden behind unread requests, so those call for a probe too. */
+static void look_if_unwatched(connection *self) {
+    if (self->phase != SERVING || self->watched != 0) {
+        return;
+    }
+    char next = 0;
+    ssize_t length = recv(self->socket, &next, 1, MSG_PEEK);
+    if ((length < 0 && errno != EAGAIN && errno != EINTR) || is_reset(self)) {
+        close_now(self);
+    } else if (length >= 0 && !self->probed) {
+        probe(self);
+    }
 }
 
 static void on_ready(uv_poll_t *watcher, int status, int events) {
@@ -313,7 +342,8 @@ static void on_ready(uv_poll_t *watcher, int status, int events) {
     } else if (events & UV_WRITABLE) {
         take_turn(self, (wire_text){0});
     } else if (self->phase == SERVING && self->watched == UV_READABLE) {
-        watch(self, UV_DISCONNECT);
+        watch(self, END_EVENTS);
+        look_if_unwatched(self);
     } else if (self->phase == SERVING) {
         probe(self);
     } else {
@@ -352,6 +382,8 @@ void connections_expire(loop *home) {
         next = each->next;
         if (now >= each->deadline || (out_of_time && each->phase != SERVING)) {
             expire(each);
+        } else {
+            look_if_unwatched(each);
         }
     }
 }
