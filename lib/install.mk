@@ -14,8 +14,20 @@ INSTALL ?= install
 OBJCOPY ?= objcopy
 
 RELEASE := $(shell sed -n 's/^.define TP_RELEASE "\(.*\)"/\1/p' lib/include/tilepath.h)
-SONAME := libtilepath.so.$(firstword $(subst ., ,$(RELEASE)))
+MAJOR := $(firstword $(subst ., ,$(RELEASE)))
+SYSTEM := $(shell uname -s)
+
+ifeq ($(SYSTEM),Darwin)
+LINK_NAME := libtilepath.dylib
+SONAME := libtilepath.$(MAJOR).dylib
+SHARED_NAME := libtilepath.$(RELEASE).dylib
+SHARED_FLAGS := -dynamiclib -Wl,-install_name,@rpath/$(SONAME)
+else
+LINK_NAME := libtilepath.so
+SONAME := libtilepath.so.$(MAJOR)
 SHARED_NAME := libtilepath.so.$(RELEASE)
+SHARED_FLAGS := -shared -Wl,-soname,$(SONAME)
+endif
 
 # The program and the unit tests link LIB_ARCHIVE, in which every name is visible. These are the
 # copies for users. Both are position-independent, so that either can go into a game's plug-in.
@@ -31,15 +43,20 @@ $(PUBLIC)/%.o: %.c $(BUILD)/flags
 
 $(PUBLIC)/$(SHARED_NAME): $$(PUBLIC_OBJECTS) $(BUILD)/objects
 	@echo "  LINK  $@"
-	$(Q)$(CC) $(CODE_FLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $@ $(filter %.o,$^)
+	$(Q)$(CC) $(CODE_FLAGS) $(LDFLAGS) $(SHARED_FLAGS) -o $@ $(filter %.o,$^)
 
 # Joined into one object, the files need no global names to reach each other. Section groups go
-# too, or a link would swap a helper that is now local for another file's copy.
+# too, or a link would swap a helper that is now local for another file's copy. macOS has no
+# objcopy, so there the inner names stay, hidden.
 $(PUBLIC)/libtilepath.a: $$(PUBLIC_OBJECTS) $(BUILD)/objects
 	@echo "  LINK  $@"
+ifeq ($(SYSTEM),Darwin)
+	$(Q)rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+else
 	$(Q)$(CC) $(CFLAGS) -r -nostdlib -o $(@D)/tilepath.o $(filter %.o,$^)
 	$(Q)$(OBJCOPY) --localize-hidden --remove-section=.group $(@D)/tilepath.o
 	$(Q)rm -f $@ && $(AR) qcs $@ $(@D)/tilepath.o
+endif
 
 empty :=
 with_escaped_spaces = $(subst $(empty) $(empty),\ ,$1)
@@ -67,23 +84,25 @@ install: install-program install-library
 
 install-program: $(PROGRAM)
 	$(call require_absolute,BINDIR)
-	$(INSTALL) -D -m 755 $< "$(DESTDIR)$(BINDIR)/tilepath"
+	umask 022 && mkdir -p "$(DESTDIR)$(BINDIR)"
+	$(INSTALL) -m 755 $< "$(DESTDIR)$(BINDIR)/tilepath"
 
 install-library: export PKG_CONFIG_TEXT = $(PKG_CONFIG_FILE)
 install-library: libraries
 	$(call require_absolute,LIBDIR INCLUDEDIR)
-	$(INSTALL) -D -m 644 lib/include/tilepath.h "$(DESTDIR)$(INCLUDEDIR)/tilepath.h"
-	$(INSTALL) -D -m 644 $(PUBLIC)/libtilepath.a "$(DESTDIR)$(LIBDIR)/libtilepath.a"
+	umask 022 && mkdir -p "$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	$(INSTALL) -m 644 lib/include/tilepath.h "$(DESTDIR)$(INCLUDEDIR)/tilepath.h"
+	$(INSTALL) -m 644 $(PUBLIC)/libtilepath.a "$(DESTDIR)$(LIBDIR)/libtilepath.a"
 	$(INSTALL) -m 755 $(PUBLIC)/$(SHARED_NAME) "$(DESTDIR)$(LIBDIR)/$(SHARED_NAME)"
 	ln -sf $(SHARED_NAME) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libtilepath.so"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(LINK_NAME)"
 	$(Q)rm -f $(PUBLIC)/tilepath.pc && printf '%s\n' "$$PKG_CONFIG_TEXT" >$(PUBLIC)/tilepath.pc
-	$(INSTALL) -D -m 644 $(PUBLIC)/tilepath.pc "$(DESTDIR)$(LIBDIR)/pkgconfig/tilepath.pc"
+	$(INSTALL) -m 644 $(PUBLIC)/tilepath.pc "$(DESTDIR)$(LIBDIR)/pkgconfig/tilepath.pc"
 
 uninstall:
 	$(call require_absolute,BINDIR LIBDIR INCLUDEDIR)
 	rm -f "$(DESTDIR)$(BINDIR)/tilepath" "$(DESTDIR)$(INCLUDEDIR)/tilepath.h"
-	rm -f $(foreach file,libtilepath.a libtilepath.so $(SONAME) $(SHARED_NAME) \
+	rm -f $(foreach file,libtilepath.a $(LINK_NAME) $(SONAME) $(SHARED_NAME) \
 		pkgconfig/tilepath.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
 
 dist:
