@@ -74,7 +74,7 @@ def validate_reply(value: Any, schema: Any) -> None:
 
 def operations() -> dict[tuple[str, str], Any]:
     return {(method.upper(), path): operation for path, item in DOCUMENT["paths"].items()
-            for method, operation in item.items() if method != "parameters"}
+            for method, operation in item.items()}
 
 
 def operation_of(method: str, url: str) -> Any:

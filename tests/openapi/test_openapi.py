@@ -90,6 +90,13 @@ class Described(ServerTest):
         for url, file in [("?format=text&origin=1,2", ".#\n"), ("?format=csv&solid=1,2", "0,1\n")]:
             self.assertEqual(self.call("PUT", CAVE + url, file).status, 200)
 
+    def test_expiry_prefixes_and_waiting(self):
+        made = self.call("PUT", "/v1/maps/match-1", {"copy_of": "cave", "idle_seconds": 600}).json
+        self.assertEqual(made["idle_seconds"], 600)
+        self.assertEqual(self.call("GET", "/v1/maps?prefix=match-").json["maps"], [made])
+        self.call("POST", "/v1/maps/match-1/fill", {"tiles": [[0, 0]]}, {"If-Match": "*"})
+        self.assertTrue(self.call("GET", "/v1/maps/match-1/changes?since=1&wait=9").json["changes"])
+
     def test_kinds_profiles_and_portals(self):
         self.call("PUT", CAVE, {"rows": [".#~"], "legend": {"~": {"kind": 2}},
                                 "profiles": {"boat": {"kinds": {"2": 3}, "solid_factor": 9}}})
