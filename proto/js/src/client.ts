@@ -2,7 +2,7 @@ import { TilepathError } from "./error.js";
 import { toBody } from "./json.js";
 import type {
   About, ChangesPage, ChangesRequest, Edited, EditsRequest, FileFormat, ListRequest, MapFacts,
-  MapFile, MapPage, MapSource, PaintRequest, ShapeRequest, Tiles,
+  MapFile, MapMade, MapPage, NewMap, PaintRequest, ShapeRequest, Tiles,
 } from "./maps.js";
 import type {
   Answer, Batch, BatchAnswer, BatchItem, Encoding, FieldAnswer, FieldRequest, Query,
@@ -96,7 +96,7 @@ export class RemoteMap {
   }
 
   /** Creates or replaces the map. */
-  async put(source: MapSource, options?: PutOptions): Promise<MapFacts> {
+  async put(source: NewMap, options?: PutOptions): Promise<MapMade> {
     return this.#put({ body: toBody(source) }, options);
   }
 
@@ -196,7 +196,7 @@ export class RemoteMap {
     return this.#post("batch", batch, options);
   }
 
-  #put(content: Partial<Call>, options: PutOptions = {}): Promise<MapFacts> {
+  #put(content: Partial<Call>, options: PutOptions = {}): Promise<MapMade> {
     const call = { method: "PUT", path: this.#path, headers: preconditions(options), ...content };
     return this.#transport.json({ ...call, signal: options.signal });
   }

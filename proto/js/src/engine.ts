@@ -1,6 +1,6 @@
 import { outOfMemory } from "./heap.js";
 import { Instance } from "./instance.js";
-import type { Edited, MapFacts, Tiles } from "./maps.js";
+import type { Edited, IntegerTiles, MapFacts, Tiles } from "./maps.js";
 import type { WasmSource } from "./module.js";
 import type { QueryName } from "./queries.js";
 import { checkRange } from "./range.js";
@@ -79,7 +79,7 @@ export class Engine {
     );
   }
 
-  load(tiles: Tiles, version: number): void {
+  load(tiles: Tiles | IntegerTiles, version: number): void {
     checkRange("version", version, 1, Number.MAX_SAFE_INTEGER);
     this.facts = this.#call("load", version, tiles);
   }

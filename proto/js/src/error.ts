@@ -1,3 +1,5 @@
+import type { LevelContents } from "./levels.js";
+
 /** The contract's codes, then the three that only this package raises. */
 export type ErrorCode =
   | "bad_request"
@@ -32,6 +34,7 @@ export interface ErrorFacts {
   limit?: number;
   version?: number;
   hash?: string;
+  contents?: LevelContents;
   retryAfter?: number;
 }
 
@@ -48,6 +51,8 @@ export class TilepathError extends Error {
   declare readonly version?: number;
   /** For a 409: the hash compared with. */
   declare readonly hash?: string;
+  /** For `bad_map_file`: what a level's rules have to choose from. */
+  declare readonly contents?: LevelContents;
   /** For `busy`: the seconds to wait. */
   declare readonly retryAfter?: number;
 

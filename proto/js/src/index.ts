@@ -3,6 +3,7 @@ export type { CallOptions, ClientOptions, PutOptions, WriteOptions } from "./cli
 export { TilepathError } from "./error.js";
 export type { ErrorCode } from "./error.js";
 export type { FollowOptions } from "./following.js";
+export type * from "./levels.js";
 export { LocalMap } from "./local-map.js";
 export type { LocalMapOptions } from "./local-map.js";
 export type * from "./maps.js";

@@ -1,6 +1,6 @@
 import { Engine, type EngineOptions } from "./engine.js";
 import type {
-  Edited, EditsRequest, PaintRequest, Point, Profiles, ShapeRequest, Tiles,
+  Edited, EditsRequest, IntegerTiles, PaintRequest, Point, Profiles, ShapeRequest, Tiles,
 } from "./maps.js";
 import type {
   Answer, Batch, BatchAnswer, BatchItem, Encoding, FieldAnswer, FieldRequest, Query,
@@ -24,7 +24,10 @@ export class LocalMap {
     this.#engine = engine;
   }
 
-  static async create(tiles: Tiles, options: LocalMapOptions = {}): Promise<LocalMap> {
+  static async create(
+    tiles: Tiles | IntegerTiles,
+    options: LocalMapOptions = {},
+  ): Promise<LocalMap> {
     const engine = await Engine.start(options);
     engine.limitSteps(options.maxSteps);
     engine.load(tiles, options.version ?? 1);

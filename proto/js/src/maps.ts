@@ -1,5 +1,7 @@
 // Maps and edits as they are on the wire.
 
+import type { Level } from "./levels.js";
+
 /** A point as replies give it. */
 export type Point = [x: number, y: number];
 /** A point as requests take it. */
@@ -32,6 +34,13 @@ export interface MapFacts extends Stamp, Expiry {
   origin: Point;
   /** Absent if the map has none. */
   profiles?: Profiles;
+}
+
+export interface MapMade extends MapFacts {
+  /** For a level: how many tiles and objects each rule selected. */
+  matched?: number[];
+  /** For a level: how many selected objects covered no cell. */
+  skipped?: number;
 }
 
 export interface ListRequest {
@@ -97,11 +106,20 @@ export interface Tiles extends Placement, MapExtras {
   legend?: Readonly<Record<string, TileKind>>;
 }
 
+export interface IntegerTiles extends Placement, MapExtras {
+  rows: readonly (readonly number[])[];
+  /** It must name each number that occurs. */
+  legend: Readonly<Record<number, TileKind>>;
+}
+
 export type MapSource = Expiry & OneOf<
   | Tiles
   | (Placement & MapExtras & { width: number; height: number; solid?: boolean })
   | { copy_of: string; version?: number; profiles?: Profiles }
 >;
+
+/** All that a PUT takes. `MapSource` stays narrower, since programs read its `rows` as strings. */
+export type NewMap = OneOf<MapSource | (Expiry & (IntegerTiles | Level))>;
 
 export type MapFile = string | Blob | BufferSource;
 
@@ -126,7 +144,7 @@ export type PortalEdit = { space?: Space } & OneOf<
   ({ op: "connect" } & Portal) | ({ op: "disconnect" } & PortalEnds)
 >;
 
-export type Edit = TileEdit | PortalEdit;
+export type Edit = OneOf<TileEdit | PortalEdit>;
 
 export interface Conditions {
   if_version?: number;

@@ -179,6 +179,8 @@ export type FloodResult = Outcome<"complete" | "exhausted"> & PointList;
 
 export interface FieldQuery extends Budget, InSpace, Unit, Avoiding, Listing {
   sources: readonly PointLike[];
+  /** `runs` changes the result's type: see `FieldQueryAs`. */
+  encoding?: "tiles";
   /** A starting cost for each source. */
   source_costs?: readonly number[];
   direction?: "to" | "from";
@@ -200,6 +202,9 @@ export interface FieldRunsResult extends Outcome<"complete" | "exhausted"> {
   /** Where each `P` leads, if there are any. */
   exits?: [x: number, y: number, linkX: number, linkY: number][];
 }
+
+/** A field with that `encoding`. */
+export type FieldQueryAs<Form> = Omit<FieldQuery, "encoding"> & { encoding?: Form };
 
 /** The result of a field that was asked with that `encoding`. */
 export type FieldResultAs<Form> = Form extends "runs" ? FieldRunsResult : FieldResult;
@@ -346,10 +351,12 @@ export type Query<Name extends QueryName> = Queries[Name][0] & Snapshot;
 export type Answer<Name extends QueryName> = Queries[Name][1] & Stamp;
 
 /** A field asked by itself, and its answer, whose form follows its `encoding`. */
-export type FieldRequest<Form> = Query<"field"> & { encoding?: Form };
+export type FieldRequest<Form> = FieldQueryAs<Form> & Snapshot;
 export type FieldAnswer<Form> = FieldResultAs<Form> & Stamp;
 
-export type BatchItem = { [Name in QueryName]: { query: Name } & Queries[Name][0] }[QueryName];
+export type BatchItem =
+  | { [Name in QueryName]: { query: Name } & Queries[Name][0] }[QueryName]
+  | ({ query: "field" } & FieldQueryAs<Encoding>);
 
 export interface Batch<Items extends readonly BatchItem[] = readonly BatchItem[]> extends Snapshot {
   queries: Items;

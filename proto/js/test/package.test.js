@@ -26,10 +26,11 @@ test("the packed package", async (context) => {
     assert.deepEqual(readdirSync(`${folder}/node_modules`), [".package-lock.json", "tilepath"]);
   });
 
-  await context.test("has types that accept good requests and refuse bad ones", async () => {
-    copyFileSync(`${PACKAGE}test/types.ts`, `${folder}/types.ts`);
+  await context.test("has types that refuse bad requests, and fit earlier programs", async () => {
+    const programs = ["types.ts", "release-1.0.0.ts"];
+    programs.forEach((name) => copyFileSync(`${PACKAGE}test/${name}`, `${folder}/${name}`));
     const flags = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"];
-    await node(`${PACKAGE}node_modules/typescript/bin/tsc`, ...flags, "types.ts")
+    await node(`${PACKAGE}node_modules/typescript/bin/tsc`, ...flags, ...programs)
       .catch((error) => assert.fail(error.stdout));
   });
 

@@ -1,5 +1,5 @@
 // Compiled against the packed package. Each @ts-expect-error fails the test if its line compiles.
-import { Client, type ErrorCode, type LocalMap, type Point, Replica } from "tilepath";
+import { Client, type ErrorCode, LocalMap, type Point, Replica } from "tilepath";
 
 const remote = new Client("http://127.0.0.1:8080").map("cave");
 const replica = await Replica.open(remote);
@@ -39,6 +39,21 @@ await remote.changes({ since: 1, wait: 30 });
 export const trial: LocalMap = replica.fork();
 export const codes: ErrorCode[] = ["precondition_failed", "unsupported_encoding"];
 
+const rules = [{ property: "collides", equals: true, set: { solid: true } }];
+const level = await remote.put({ format: "tiled", file: "", tilesets: {}, rules, tile_size: 16 });
+export const matched: number[] | undefined = level.matched;
+const grid = { rows: [[0, 7]], legend: { 0: {}, 7: { solid: true } } };
+await remote.put(grid);
+await LocalMap.create(grid);
+
+// @ts-expect-error: only Tiled has tilesets
+await remote.put({ format: "csv", file: "", tilesets: {}, rules });
+// @ts-expect-error: both a level and rows
+await remote.put({ format: "csv", file: "", rules, rows: ["."] });
+// @ts-expect-error: integers need a legend
+await remote.put({ rows: [[0]] });
+// @ts-expect-error: a local map reads no levels
+await LocalMap.create({ format: "csv", file: "", rules });
 // @ts-expect-error: only writes have preconditions
 await remote.path(trip, { ifMatch: "*" });
 // @ts-expect-error: flee needs within
