@@ -4,7 +4,7 @@
 
 #include "server/cli/commands.h"
 
-static const command *const commands[] = {&serve_command, &replay_command, NULL};
+static const command *const commands[] = {&serve_command, &replay_command, &convert_command, NULL};
 
 static void print_usage(FILE *out) {
     (void)fprintf(out, "Usage: tilepath COMMAND [flags]\n\n"

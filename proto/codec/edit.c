@@ -9,11 +9,6 @@
 
 static const char *const ops[] = {"carve", "fill", "paint", "connect", "disconnect", NULL};
 
-typedef struct paint {
-    bool solid, opaque;
-    int32_t cost, kind;
-} paint;
-
 typedef struct edit_list {
     const cJSON *first;
     uint32_t count;
@@ -27,12 +22,11 @@ static const wire_field shape_fields[] = {
     WIRE_SPACE_FIELD(tp_edit, space),
 };
 
-enum { SOLID, OPAQUE, COST, KIND };
 static const wire_field paint_fields[] = {
-    [SOLID] = {"solid", WIRE_BOOL_AT(paint, solid)},
-    [OPAQUE] = {"opaque", WIRE_BOOL_AT(paint, opaque)},
-    [COST] = {"cost", WIRE_INT32_AT(paint, cost, 1, TP_LIMIT_COST)},
-    [KIND] = {"kind", WIRE_INT32_AT(paint, kind, 0, TP_LIMIT_KIND)},
+    [WIRE_PAINT_SOLID] = {"solid", WIRE_BOOL_AT(wire_paint, solid)},
+    [WIRE_PAINT_OPAQUE] = {"opaque", WIRE_BOOL_AT(wire_paint, opaque)},
+    [WIRE_PAINT_COST] = {"cost", WIRE_INT32_AT(wire_paint, cost, 1, TP_LIMIT_COST)},
+    [WIRE_PAINT_KIND] = {"kind", WIRE_INT32_AT(wire_paint, kind, 0, TP_LIMIT_KIND)},
 };
 
 static const wire_field ends_fields[] = {
@@ -82,10 +76,10 @@ bool wire_is_edit_name(const char *name) {
 /* The parts of an edit's object. Only an edit in a list has the last. */
 enum { SHAPE, PAINT, CONDITIONS, OP, LONE_PARTS = OP, ITEM_PARTS };
 
-static void start_edit(tp_edit *edit, paint *values, wire_edits *conditions,
+static void start_edit(tp_edit *edit, wire_paint *values, wire_edits *conditions,
                        wire_part parts[ITEM_PARTS]) {
     *edit = tp_edit_defaults();
-    *values = (paint){0};
+    *values = (wire_paint){0};
     parts[SHAPE] = WIRE_PART(&wire_shape_table, edit);
     parts[PAINT] = WIRE_PART(&wire_paint_table, values);
     parts[CONDITIONS] = WIRE_PART(&wire_condition_table, conditions);
@@ -101,7 +95,7 @@ static tp_paint paint_of(const wire_part *part, uint32_t row, bool value) {
 
 static bool finish_edit(const wire_part parts[ITEM_PARTS], wire_error *error) {
     tp_edit *edit = parts[SHAPE].target;
-    const paint *values = parts[PAINT].target;
+    const wire_paint *values = parts[PAINT].target;
     if (!wire_choose_shape(&parts[SHAPE], true, &edit->shape, error) ||
         (edit->space == TP_SPACE_TILES && !wire_check_tile_range(&parts[SHAPE], error))) {
         return false;
@@ -109,10 +103,10 @@ static bool finish_edit(const wire_part parts[ITEM_PARTS], wire_error *error) {
     if (edit->op != TP_EDIT_PAINT) {
         return wire_refuse(&parts[PAINT], UINT32_MAX, "to carve or fill, only to paint", error);
     }
-    edit->solid = paint_of(&parts[PAINT], SOLID, values->solid);
-    edit->opaque = paint_of(&parts[PAINT], OPAQUE, values->opaque);
+    edit->solid = paint_of(&parts[PAINT], WIRE_PAINT_SOLID, values->solid);
+    edit->opaque = paint_of(&parts[PAINT], WIRE_PAINT_OPAQUE, values->opaque);
     edit->cost = values->cost;
-    edit->kind = wire_given(&parts[PAINT], KIND) ? TP_PAINT_KIND(values->kind) : 0;
+    edit->kind = wire_given(&parts[PAINT], WIRE_PAINT_KIND) ? TP_PAINT_KIND(values->kind) : 0;
     return parts[PAINT].given != 0 ||
            wire_fail_field(error, "solid",
                            "paint needs at least one of solid, opaque, cost and kind");
@@ -125,7 +119,7 @@ bool wire_decode_edit(const wire_request *request, tp_edit_op op, wire_edits *ed
         return wire_fail_memory(error);
     }
     *edits = (wire_edits){.items = edit, .count = 1};
-    paint values;
+    wire_paint values;
     wire_part parts[ITEM_PARTS];
     start_edit(edit, &values, edits, parts);
     edit->op = op;
@@ -137,7 +131,7 @@ bool wire_decode_edit(const wire_request *request, tp_edit_op op, wire_edits *ed
 }
 
 static bool decode_item(const wire_decoder *decoder, const cJSON *item, tp_edit *edit) {
-    paint values;
+    wire_paint values;
     wire_edits misplaced;
     wire_part parts[ITEM_PARTS];
     start_edit(edit, &values, &misplaced, parts);

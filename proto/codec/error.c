@@ -135,5 +135,9 @@ void wire_write_error(wire_buffer *out, const wire_error *error) {
     }
     WIRE_WRITE(out, "\"message\":");
     wire_write_string(out, error->message, strlen(error->message));
+    if (error->contents.length > 0) {
+        WIRE_WRITE(out, ",\"contents\":");
+        wire_write(out, error->contents.data, error->contents.length);
+    }
     WIRE_WRITE(out, "}}");
 }

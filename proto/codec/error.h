@@ -38,6 +38,7 @@ typedef struct wire_error {
     int64_t limit;
     int64_t version; /* this and `hash`: what a 409 compared with */
     uint64_t hash;
+    wire_text contents; /* what a refused level holds, as JSON in the request's arena; or empty */
     char field[128];    /* empty for none */
     char message[1280]; /* room for the names of all a map's profiles */
 } wire_error;

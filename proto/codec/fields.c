@@ -109,7 +109,7 @@ bool wire_decode_object(const wire_decoder *decoder, const cJSON *object, const 
     return true;
 }
 
-static bool decode_body(const wire_request *request, int64_t max_values, const char *subject,
+static bool decode_body(const wire_request *request, bool is_map, const char *subject,
                         wire_part *parts, size_t part_count, wire_error *error) {
     if (request->query_string.length > 0) {
         const cJSON *parameters = wire_split_parameters(request, error);
@@ -123,19 +123,20 @@ static bool decode_body(const wire_request *request, int64_t max_values, const c
                                    parameters->child->string, subject);
         }
     }
-    const cJSON *body = wire_parse_body(request, max_values, error);
+    const cJSON *body = is_map ? wire_parse_map_body(request, error)
+                               : wire_parse_body(request, WIRE_LIMIT_JSON_VALUES, error);
     wire_decoder decoder = {request->arena, error, false};
     return body && wire_decode_object(&decoder, body, subject, parts, part_count);
 }
 
 bool wire_decode_body(const wire_request *request, const char *subject, wire_part *parts,
                       size_t part_count, wire_error *error) {
-    return decode_body(request, WIRE_LIMIT_JSON_VALUES, subject, parts, part_count, error);
+    return decode_body(request, false, subject, parts, part_count, error);
 }
 
 bool wire_decode_map_body(const wire_request *request, wire_part *parts, size_t part_count,
                           wire_error *error) {
-    return decode_body(request, WIRE_LIMIT_PUT_JSON_VALUES, "a map", parts, part_count, error);
+    return decode_body(request, true, "a map", parts, part_count, error);
 }
 
 bool wire_decode_parameters(const wire_request *request, const char *subject, wire_part *parts,

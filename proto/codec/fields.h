@@ -10,20 +10,20 @@
 
 /* With the C type that each is decoded to. */
 typedef enum wire_type {
-    WIRE_BOOL,      /* bool */
-    WIRE_INT32,     /* int32_t */
-    WIRE_INT64,     /* int64_t */
-    WIRE_CHOICE,    /* an enum: `choices[i]` is the value `min + i` */
-    WIRE_TEXT,      /* const char * */
-    WIRE_NAME,      /* const char *: a map's name */
-    WIRE_HASH,      /* wire_hash */
-    WIRE_POINT,     /* tp_point */
-    WIRE_RECT,      /* tp_rect */
-    WIRE_BOX,       /* tp_box */
-    WIRE_POINTS,    /* const tp_point *, and a uint32_t count */
-    WIRE_INTEGERS,  /* const int64_t *, and a uint32_t count */
-    WIRE_TEXTS,     /* const cJSON *, the first string of a list; and a uint32_t count */
-    WIRE_OBJECTS,   /* likewise for a list of objects, which the caller decodes */
+    WIRE_BOOL,     /* bool */
+    WIRE_INT32,    /* int32_t */
+    WIRE_INT64,    /* int64_t */
+    WIRE_CHOICE,   /* an enum: `choices[i]` is the value `min + i` */
+    WIRE_TEXT,     /* const char * */
+    WIRE_NAME,     /* const char *: a map's name */
+    WIRE_HASH,     /* wire_hash */
+    WIRE_POINT,    /* tp_point */
+    WIRE_RECT,     /* tp_rect */
+    WIRE_BOX,      /* tp_box */
+    WIRE_POINTS,   /* const tp_point *, and a uint32_t count */
+    WIRE_INTEGERS, /* const int64_t *, and a uint32_t count */
+    WIRE_TEXTS,   /* const cJSON *, the first of a list of strings or lists; and a uint32_t count */
+    WIRE_OBJECTS, /* likewise for a list of objects, which the caller decodes */
     WIRE_DICTIONARY /* const cJSON *, the first member of an object with keys of the user's own */
 } wire_type;
 
@@ -31,7 +31,8 @@ typedef struct wire_field {
     const char *name;
     wire_type type;
     bool required, has_default;
-    bool follows_space; /* it is in tiles or world units, as `space` says: see space.h */
+    bool follows_space;  /* it is in tiles or world units, as `space` says: see space.h */
+    bool spells_scalars; /* a text may also be given as a number or a boolean */
     uint16_t offset, count_offset;
     uint32_t min_count, max_count;
     int64_t min, max;           /* of an integer, or of each coordinate */
@@ -125,7 +126,8 @@ bool wire_decode_object(const wire_decoder *decoder, const cJSON *object, const 
 bool wire_decode_body(const wire_request *request, const char *subject, wire_part *parts,
                       size_t part_count, wire_error *error);
 
-/* The same for a body that describes a map, which may hold more values. */
+/* The same for a body that describes a map, which may hold more values: see wire_parse_map_body().
+ */
 bool wire_decode_map_body(const wire_request *request, wire_part *parts, size_t part_count,
                           wire_error *error);
 

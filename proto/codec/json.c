@@ -30,12 +30,25 @@ __attribute__((constructor)) static void install_hooks(void) {
 /* ---- What cJSON lets through ----
  * It checks the grammar. One pass before it checks each token and the limits. */
 
+/* The lists within the lists that are a body's fields, in order. */
+typedef struct inner_list {
+    struct inner_list *next;
+    const char *numbers; /* NULL if it holds anything else */
+} inner_list;
+
+typedef struct inner_lists {
+    wire_arena *arena;
+    inner_list *first, **end;
+    char *emptied; /* once one is long: the copy that cJSON reads, with the long ones empty */
+} inner_lists;
+
 typedef struct scanner {
     const char *start, *end;
     wire_error *error;
     int max_depth;
     int64_t max_values;
     char *folded; /* for a file: the copy that cJSON reads, with lists of numbers made strings */
+    inner_lists *rows; /* for a map's body */
 } scanner;
 
 static bool ends_line(const char *at, const char *end) {
@@ -179,10 +192,48 @@ static const char *fold_numbers(const scanner *scan, const char *bracket) {
     return at + 1;
 }
 
+/* The closing bracket of a list of one or more numbers, or NULL. */
+static const char *end_of_numbers(const scanner *scan, const char *at) {
+    do {
+        at = skip_space(at + 1, scan->end);
+        bool is_number = at < scan->end && (wire_is_digit(*at) || *at == '-');
+        at = is_number ? scan_number(scan, at) : NULL;
+        at = at ? skip_space(at, scan->end) : scan->end;
+    } while (at < scan->end && *at == ',');
+    return at < scan->end && *at == ']' ? at : NULL;
+}
+
+/* Returns the end of a list that it emptied, or NULL for any other list. A node for each tile would
+ * take 32 times the body's size. parse() finds out if memory ran out. */
+static const char *note_row(const scanner *scan, const char *bracket) {
+    enum { LONGEST_KEPT = 64 };
+    inner_lists *rows = scan->rows;
+    inner_list *row = wire_arena_allocate(rows->arena, sizeof *row);
+    const char *close = end_of_numbers(scan, bracket);
+    if (row) {
+        *row = (inner_list){.numbers = close ? skip_space(bracket + 1, close) : NULL};
+        *rows->end = row;
+        rows->end = &row->next;
+    }
+    if (!close || close + 1 - bracket <= LONGEST_KEPT) {
+        return NULL;
+    }
+    if (!rows->emptied && !rows->arena->failed) {
+        size_t size = (size_t)(scan->end - scan->start);
+        char *copy = wire_arena_allocate(rows->arena, size);
+        rows->emptied = copy ? memcpy(copy, scan->start, size) : NULL;
+    }
+    if (rows->emptied) {
+        memset(rows->emptied + (bracket - scan->start) + 1, ' ', (size_t)(close - bracket) - 1);
+    }
+    return close + 1;
+}
+
 /* `at` is the opening brace. Returns the end of the object, or NULL. */
 static const char *scan_object(const scanner *scan, const char *at) {
     int depth = 0;
     int64_t values = 0;
+    bool field_is_list = false;
     do {
         if (at == scan->end) {
             return fail_at(scan, at, "the body ends before its object is closed");
@@ -201,6 +252,10 @@ static const char *scan_object(const scanner *scan, const char *at) {
             at = scan_number(scan, at);
         } else if (byte == '[' || byte == '{') {
             const char *after = scan->folded && byte == '[' ? fold_numbers(scan, at) : NULL;
+            field_is_list = depth == 1 ? byte == '[' : field_is_list;
+            if (scan->rows && depth == 2 && field_is_list && byte == '[') {
+                after = note_row(scan, at);
+            }
             values++;
             depth += !after;
             at = after ? after : at + 1;
@@ -246,9 +301,14 @@ static cJSON *parse(wire_text body, wire_arena *arena, scanner scan) {
     if (!last) {
         return NULL;
     }
+    if (arena->failed) {
+        wire_fail_memory(error);
+        return NULL;
+    }
 
     /* cJSON_GetErrorPtr() is one global for all threads, so the place of a fault is read here. */
-    const char *text = scan.folded ? scan.folded + (first - scan.start) : first;
+    const char *copy = scan.rows ? scan.rows->emptied : scan.folded;
+    const char *text = copy ? copy + (first - scan.start) : first;
     const char *stopped = text;
     parsing_arena = arena;
     cJSON *object = cJSON_ParseWithLengthOpts(text, (size_t)(last - first), &stopped, false);
@@ -272,6 +332,26 @@ cJSON *wire_parse_body(const wire_request *request, int64_t max_values, wire_err
     return parse(wire_without_bom(request->body), request->arena, scan);
 }
 
+cJSON *wire_parse_map_body(const wire_request *request, wire_error *error) {
+    inner_lists rows = {.arena = request->arena, .end = &rows.first};
+    scanner scan = {.error = error,
+                    .max_depth = WIRE_LIMIT_JSON_DEPTH,
+                    .max_values = WIRE_LIMIT_PUT_JSON_VALUES,
+                    .rows = &rows};
+    cJSON *body = parse(wire_without_bom(request->body), request->arena, scan);
+    const inner_list *row = rows.first;
+    for (cJSON *field = body ? body->child : NULL; field; field = field->next) {
+        for (cJSON *item = cJSON_IsArray(field) ? field->child : NULL; item && row;
+             item = item->next) {
+            if (cJSON_IsArray(item)) {
+                item->valuestring = (char *)row->numbers;
+                row = row->next;
+            }
+        }
+    }
+    return body;
+}
+
 /* cJSON keeps no places, but its objects are in the order of the text's braces. */
 static const char *number_lines(const scanner *scan, cJSON *value, const char *at, int *line) {
     if (cJSON_IsObject(value)) {
@@ -288,18 +368,21 @@ static const char *number_lines(const scanner *scan, cJSON *value, const char *a
     return at;
 }
 
-cJSON *wire_parse_file(const wire_request *request, wire_error *error) {
+cJSON *wire_parse_file(wire_text file, wire_arena *arena, wire_error *error) {
     enum { DEEPEST = 256 }; /* cJSON recurses */
-    wire_text file = wire_without_bom(request->body);
-    scanner scan = {file.data, file.data + file.length,
-                    error,     DEEPEST,
-                    INT64_MAX, wire_arena_allocate(request->arena, file.length)};
+    file = wire_without_bom(file);
+    scanner scan = {.start = file.data,
+                    .end = file.data + file.length,
+                    .error = error,
+                    .max_depth = DEEPEST,
+                    .max_values = INT64_MAX,
+                    .folded = wire_arena_allocate(arena, file.length)};
     if (!scan.folded) {
         wire_fail_memory(error);
         return NULL;
     }
     memcpy(scan.folded, file.data, file.length);
-    cJSON *object = parse(file, request->arena, scan);
+    cJSON *object = parse(file, arena, scan);
     if (object) {
         number_lines(&scan, object, file.data, &(int){1});
     } else if (error->code != WIRE_OUT_OF_SPACE) {

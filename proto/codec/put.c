@@ -78,7 +78,8 @@ static bool decode_tiles(const wire_import *import, const wire_part *form) {
     wire_error *error = import->error;
     if (wire_given(form, ROWS)) {
         return wire_refuse(form, size | WIRE_BIT(SOLID), "beside rows", error) &&
-               wire_decode_rows(import, body->rows, body->row_count, body->legend);
+               (cJSON_IsArray(body->rows) ? wire_decode_integer_rows : wire_decode_rows)(
+                   import, body->rows, body->row_count, body->legend);
     }
     import->map->fill = body->solid ? TP_TILE_ROCK : TP_TILE_OPEN;
     return wire_refuse(form, WIRE_BIT(LEGEND), "without rows", error) &&
@@ -86,20 +87,30 @@ static bool decode_tiles(const wire_import *import, const wire_part *form) {
            wire_import_size(import, body->width, body->height, "width");
 }
 
-bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error *error) {
-    enum { FORM, PLACEMENT, EXTRAS, EXPIRY };
+bool wire_decode_put_with(const wire_request *request, wire_put_form *other, wire_put *put,
+                          wire_error *error) {
+    enum { FORM, PLACEMENT, EXTRAS, EXPIRY, OTHER };
     *put = (wire_put){.options = tp_map_defaults()};
     put_body body = {0};
     put_extras extras = {0};
     wire_part parts[] = {[FORM] = WIRE_PART(&wire_put_table, &body),
                          [PLACEMENT] = WIRE_PART(&wire_placement_table, &put->options),
                          [EXTRAS] = WIRE_PART(&wire_extras_table, &extras),
-                         [EXPIRY] = WIRE_PART(&wire_expiry_table, put)};
+                         [EXPIRY] = WIRE_PART(&wire_expiry_table, put),
+                         [OTHER] = other->part};
     if (!wire_decode_map_body(request, parts, WIRE_COUNT(parts), error)) {
         return false;
     }
+    wire_import import = {request, &put->options, wire_given(&parts[PLACEMENT], WIRE_ORIGIN),
+                          error};
+    other->part = parts[OTHER];
+    if (other->is_chosen || other->part.given) {
+        return wire_refuse(&parts[FORM], UINT32_MAX, "to a level, which has format, file and rules",
+                           error) &&
+               other->read(other, &import, put) && decode_extras(&import, &extras) &&
+               wire_check_world_box(&put->options, error);
+    }
     if (!wire_given(&parts[FORM], COPY_OF)) {
-        wire_import import = {.request = request, .map = &put->options, .error = error};
         return wire_refuse(&parts[FORM], WIRE_BIT(VERSION), "without copy_of", error) &&
                decode_tiles(&import, &parts[FORM]) && decode_extras(&import, &extras) &&
                wire_check_world_box(&put->options, error);
@@ -114,4 +125,20 @@ bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error
            wire_refuse(&parts[PLACEMENT], UINT32_MAX, kept, error) &&
            wire_refuse(&parts[EXTRAS], WIRE_BIT(PORTALS), kept, error) &&
            wire_decode_profiles(&decoder, extras.profiles, &put->profiles, &put->profile_count);
+}
+
+bool wire_decode_put_json(const wire_request *request, wire_put *put, wire_error *error) {
+    static const wire_table no_fields = {0};
+    return wire_decode_put_with(request, &(wire_put_form){.part.table = &no_fields}, put, error);
+}
+
+void wire_write_matched(wire_buffer *out, const wire_put *put) {
+    if (put->matched && !out->failed) {
+        wire_buffer_truncate(out, out->length - 1);
+        WIRE_WRITE(out, ",\"matched\":");
+        wire_write_integers(out, put->matched, put->rule_count);
+        WIRE_WRITE(out, ",\"skipped\":");
+        wire_write_integer(out, put->skipped);
+        WIRE_WRITE(out, "}");
+    }
 }

@@ -19,6 +19,18 @@ static const wire_field entry_fields[] = {
 };
 const wire_table wire_legend_table = WIRE_TABLE(entry_fields);
 
+bool wire_decode_legend_entry(const wire_decoder *decoder, const cJSON *member,
+                              wire_legend_entry *meaning) {
+    entry tile = {0};
+    wire_part part = WIRE_PART(&wire_legend_table, &tile);
+    if (!wire_decode_object(decoder, member, "an entry of legend", &part, 1)) {
+        return false;
+    }
+    bool opaque = wire_given(&part, OPAQUE) ? tile.opaque : tile.solid;
+    *meaning = (wire_legend_entry){TP_TILE(tile.solid, opaque, tile.cost), (uint8_t)tile.kind};
+    return true;
+}
+
 /* The tile of each code point, in pages that are made as the legend needs them. */
 enum { PAGE_SIZE = 1024, PAGE_COUNT = WIRE_LAST_CODE_POINT / PAGE_SIZE + 1 };
 
@@ -66,15 +78,13 @@ static bool add_entry(const wire_decoder *decoder, legend_pages *legend, const c
     if (cJSON_IsNull(member)) {
         return true;
     }
-    entry tile = {0};
-    wire_part part = WIRE_PART(&wire_legend_table, &tile);
-    if (!wire_decode_object(decoder, member, "an entry of legend", &part, 1)) {
+    wire_legend_entry meaning;
+    if (!wire_decode_legend_entry(decoder, member, &meaning)) {
         return false;
     }
-    bool opaque = wire_given(&part, OPAQUE) ? tile.opaque : tile.solid;
-    found->tiles[code_point % PAGE_SIZE] = TP_TILE(tile.solid, opaque, tile.cost);
-    found->kinds[code_point % PAGE_SIZE] = (uint8_t)tile.kind;
-    legend->has_kinds |= tile.kind != 0;
+    found->tiles[code_point % PAGE_SIZE] = meaning.tile;
+    found->kinds[code_point % PAGE_SIZE] = meaning.kind;
+    legend->has_kinds |= meaning.kind != 0;
     return true;
 }
 
@@ -87,8 +97,7 @@ static size_t count_code_points(const char *text) {
     return count;
 }
 
-static bool check_width(const cJSON *row, size_t width, wire_error *error) {
-    size_t length = count_code_points(row->valuestring);
+bool wire_check_row_length(size_t length, size_t width, wire_error *error) {
     if (length < 1 || length > TP_LIMIT_SIDE) {
         return wire_fail_field(error, "", "a row must have 1 to %d tiles; got %zu", TP_LIMIT_SIDE,
                                length);
@@ -141,7 +150,7 @@ bool wire_decode_rows(const wire_import *import, const cJSON *rows, uint32_t hei
     size_t width = count_code_points(rows->valuestring);
     size_t y = 0;
     for (const cJSON *row = rows; row; row = row->next, y++) {
-        if (!check_width(row, width, error)) {
+        if (!wire_check_row_length(count_code_points(row->valuestring), width, error)) {
             return wire_fail_within(error, "rows[%zu]", y);
         }
     }

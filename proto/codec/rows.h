@@ -15,8 +15,23 @@ static inline tp_tile wire_plain_tile(uint32_t code_point) {
     return code_point == '.' ? TP_TILE_OPEN : WIRE_NO_TILE;
 }
 
+typedef struct wire_legend_entry {
+    tp_tile tile;
+    uint8_t kind;
+} wire_legend_entry;
+
+bool wire_decode_legend_entry(const wire_decoder *decoder, const cJSON *member,
+                              wire_legend_entry *meaning);
+
+/* Fails unless a row of `length` tiles may follow a first row of `width`. */
+bool wire_check_row_length(size_t length, size_t width, wire_error *error);
+
 /* `rows` is the first of `height` strings, and `legend` the first entry or NULL. */
 bool wire_decode_rows(const wire_import *import, const cJSON *rows, uint32_t height,
                       const cJSON *legend);
+
+/* The same for lists of integers. */
+bool wire_decode_integer_rows(const wire_import *import, const cJSON *rows, uint32_t height,
+                              const cJSON *legend);
 
 #endif

@@ -21,6 +21,13 @@ extern const wire_table wire_condition_table; /* a lone edit, or /edits */
 extern const wire_table wire_edits_table;     /* /edits */
 extern const wire_table wire_edit_item_table; /* an edit in /edits */
 
+/* What wire_paint_table decodes to, and its fields. */
+typedef struct wire_paint {
+    bool solid, opaque;
+    int32_t cost, kind;
+} wire_paint;
+enum { WIRE_PAINT_SOLID, WIRE_PAINT_OPAQUE, WIRE_PAINT_COST, WIRE_PAINT_KIND, WIRE_PAINT_FIELDS };
+
 extern const wire_table wire_put_table;       /* a PUT body */
 extern const wire_table wire_legend_table;    /* an entry of `legend` */
 extern const wire_table wire_extras_table;    /* a PUT body's `profiles` and `portals` */

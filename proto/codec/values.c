@@ -107,8 +107,19 @@ static bool decode_hash(const wire_decoder *decoder, const wire_field *field, co
 
 static bool decode_text(const wire_decoder *decoder, const wire_field *field, const cJSON *value,
                         void *target) {
+    if (field->spells_scalars && (cJSON_IsNumber(value) || cJSON_IsBool(value))) {
+        wire_quote *spelling = wire_arena_allocate(decoder->arena, sizeof *spelling);
+        if (!spelling) {
+            return wire_fail_memory(decoder->error);
+        }
+        *spelling = wire_quote_value(value);
+        put_pointer(field, target, spelling->text);
+        return true;
+    }
     if (value->type != cJSON_String) {
-        return fail_value(decoder, field->name, "a string", value);
+        return fail_value(decoder, field->name,
+                          field->spells_scalars ? "a string, a number or a boolean" : "a string",
+                          value);
     }
     if (field->type == WIRE_NAME && !wire_is_name(value->valuestring, strlen(value->valuestring))) {
         return fail_value(decoder, field->name, "a map's name: " WIRE_NAME_RULE, value);
@@ -208,7 +219,9 @@ static wire_quote item_name(const wire_field *field, uint32_t index) {
 static bool decode_count(const wire_decoder *decoder, const wire_field *field, const cJSON *list,
                          void *target, uint32_t *count) {
     if (list->type != cJSON_Array) {
-        const char *wanted = field->type == WIRE_TEXTS ? "a list of strings" : "a list of objects";
+        const char *wanted = field->type == WIRE_TEXTS
+                                 ? "a list of strings, or of lists of integers"
+                                 : "a list of objects";
         if (field->type == WIRE_POINTS) {
             wanted = decoder->from_url ? "pairs of integers, as x,y,x,y"
                                        : "a list of points, as [[x, y], ...]";
@@ -282,12 +295,16 @@ static bool decode_list(const wire_decoder *decoder, const wire_field *field, co
     if (!decode_count(decoder, field, list, target, &count)) {
         return false;
     }
-    bool of_texts = field->type == WIRE_TEXTS;
+    int type = cJSON_Object;
+    const char *wanted = "an object";
+    if (field->type == WIRE_TEXTS) {
+        type = cJSON_IsArray(list->child) ? cJSON_Array : cJSON_String;
+        wanted = type == cJSON_Array ? "a list of integers, as the first is" : "a string";
+    }
     uint32_t index = 0;
     for (const cJSON *item = list->child; item; item = item->next, index++) {
-        if (item->type != (of_texts ? cJSON_String : cJSON_Object)) {
-            return fail_value(decoder, item_name(field, index).text,
-                              of_texts ? "a string" : "an object", item);
+        if (item->type != type) {
+            return fail_value(decoder, item_name(field, index).text, wanted, item);
         }
     }
     put_pointer(field, target, list->child);

@@ -4,45 +4,16 @@
 #include "proto/codec/text.h"
 #include "proto/import/format.h"
 #include "proto/import/lines.h"
+#include "proto/import/rules/job.h"
 
-typedef struct csv_options {
-    const int64_t *values; /* of whichever parameter was given */
-    uint32_t count;
-} csv_options;
-
-#define VALUES                                                                                     \
-    WIRE_AT(WIRE_INTEGERS, csv_options, values), WIRE_COUNT_AT(csv_options, count, 1, 4096),       \
-        .min = INT32_MIN, .max = UINT32_MAX
-
-enum { SOLID, OPEN };
-static const wire_field fields[] = {[SOLID] = {"solid", VALUES}, [OPEN] = {"open", VALUES}};
+static const wire_field fields[] = {{"solid", LEVEL_NUMBERS_AT(level_rule, values, 1)},
+                                    {"open", LEVEL_NUMBERS_AT(level_rule, other_than, 1)}};
 
 typedef struct csv_reader {
     const wire_import *import;
+    wire_lines lines; /* from the first row on */
     char separator;
-    int64_t *listed; /* in order */
-    size_t listed_count;
-    bool listed_are_solid;
-    tp_tile of_digit[10];
 } csv_reader;
-
-static int compare_values(const void *a, const void *b) {
-    int64_t first = *(const int64_t *)a;
-    int64_t second = *(const int64_t *)b;
-    return (first > second) - (first < second);
-}
-
-static bool is_listed(const csv_reader *csv, int64_t value) {
-    return bsearch(&value, csv->listed, csv->listed_count, sizeof value, compare_values) != NULL;
-}
-
-static tp_tile tile_of(const csv_reader *csv, int64_t value) {
-    /* Tiled writes a flipped tile as its id with some of the top three of 32 bits set. */
-    int64_t id = value & 0x1FFFFFFF;
-    bool may_be_flipped = value != id && value >= INT32_MIN && value <= UINT32_MAX;
-    bool listed = is_listed(csv, value) || (may_be_flipped && is_listed(csv, id));
-    return listed == csv->listed_are_solid ? TP_TILE_ROCK : TP_TILE_OPEN;
-}
 
 /* Beside a semicolon a comma is part of a number, and beside either a tab is padding. */
 static char separator_of(wire_text line) {
@@ -100,7 +71,9 @@ static bool read_value(const csv_reader *csv, wire_text cell, size_t line, size_
     const char *cause = NULL;
     if (!read_number(cell, value)) {
         cause = "is not an integer; save only the grid, with no titles, as plain integers "
-                "between one of commas, semicolons or tabs";
+                "between one of commas, semicolons or tabs. Tiled writes a tile's \"name\" "
+                "property in place of its id, so "
+                "remove that property, or send the map itself with the format tiled";
     } else if (*value != 0 && cell.length > 4 && !memcmp(cell.data + cell.length - 4, ".000", 4)) {
         cause = "may hold decimals or thousands; write it as a plain integer";
     }
@@ -108,9 +81,10 @@ static bool read_value(const csv_reader *csv, wire_text cell, size_t line, size_
                                     wire_shown(cell), cell.data, x + 1, cause);
 }
 
-/* Empty cells at the end of a row are not counted. With `tiles` NULL it only checks. */
-static bool read_row(const csv_reader *csv, wire_text row, size_t line, tp_tile *tiles,
-                     size_t *count) {
+/* Empty cells at the end of a row are not counted. With `job` NULL it only checks.
+ * `first` is the index of the row's first cell. */
+static bool read_row(const csv_reader *csv, wire_text row, size_t line, level_job *job,
+                     size_t first, size_t *count) {
     *count = 0;
     for (size_t start = 0, end = 0, x = 0; start < row.length; start = ++end, x++) {
         while (end < row.length && row.data[end] != csv->separator) {
@@ -118,7 +92,7 @@ static bool read_row(const csv_reader *csv, wire_text row, size_t line, tp_tile 
         }
         wire_text cell = {row.data + start, end - start};
         bool is_digit = cell.length == 1 && wire_is_digit(cell.data[0]);
-        int64_t value = 0;
+        int64_t value = is_digit ? cell.data[0] - '0' : 0;
         if (!is_digit) {
             cell = unquoted(cell);
             if (cell.length == 0) {
@@ -132,23 +106,24 @@ static bool read_row(const csv_reader *csv, wire_text row, size_t line, tp_tile 
             return wire_fail_line(csv->import->error, line,
                                   "column %zu is empty; give every tile a number", *count + 1);
         }
-        if (tiles) {
-            tiles[x] = is_digit ? csv->of_digit[cell.data[0] - '0'] : tile_of(csv, value);
+        if (job && !level_place(job, first + x, value)) {
+            return false;
         }
         ++*count;
     }
     return true;
 }
 
-/* With `tiles` NULL it checks the rows and sets the map's size. */
-static bool read_rows(const csv_reader *csv, wire_lines lines, tp_tile *tiles) {
+/* With `job` NULL it checks the rows and sets the map's size. */
+static bool read_rows(const csv_reader *csv, level_job *job) {
+    wire_lines lines = csv->lines;
     wire_error *error = csv->import->error;
     size_t width = 0;
     size_t height = 0;
     size_t blank_line = 0;
     for (wire_text row; wire_lines_next(&lines, &row);) {
         size_t count = 0;
-        if (!read_row(csv, row, lines.number, tiles ? tiles + height * width : NULL, &count)) {
+        if (!read_row(csv, row, lines.number, job, height * width, &count)) {
             return false;
         }
         if (count == 0) {
@@ -169,31 +144,44 @@ static bool read_rows(const csv_reader *csv, wire_lines lines, tp_tile *tiles) {
                                   "the file holds no numbers; give every tile one");
 }
 
-static bool read_file(const wire_import *import, const wire_part *parameters) {
-    const csv_options *options = parameters->target;
-    wire_lines lines;
-    if (!wire_import_either(import, parameters,
-                            "the values of that kind, as in solid=1,2. An empty cell is open=0 in "
-                            "LDtk and open=-1 in Tiled") ||
-        !wire_lines_open(&lines, import->request->body, import->error)) {
+static bool open_grid(level_job *job) {
+    csv_reader *csv = job->state = level_allocate(job, sizeof *csv);
+    if (!csv || !wire_lines_open(&csv->lines, job->source.file, job->import->error)) {
         return false;
     }
-    size_t size = options->count * sizeof *options->values;
-    csv_reader csv = {.import = import,
-                      .separator = find_separator(&lines),
-                      .listed = wire_arena_allocate(import->request->arena, size),
-                      .listed_count = options->count,
-                      .listed_are_solid = wire_given(parameters, SOLID)};
-    if (!csv.listed) {
-        return wire_fail_memory(import->error);
-    }
-    memcpy(csv.listed, options->values, size);
-    qsort(csv.listed, csv.listed_count, sizeof *csv.listed, compare_values);
-    for (int digit = 0; digit <= 9; digit++) {
-        csv.of_digit[digit] = tile_of(&csv, digit);
-    }
-    tp_tile *tiles = read_rows(&csv, lines, NULL) ? wire_import_tiles(import) : NULL;
-    return tiles && read_rows(&csv, lines, tiles);
+    csv->import = job->import;
+    csv->separator = find_separator(&csv->lines);
+    return read_rows(csv, NULL);
 }
 
-const wire_format wire_csv_format = {"csv", WIRE_TABLE(fields), sizeof(csv_options), read_file};
+static bool walk(level_job *job) {
+    return level_enter_layer(job, "", "tiles") &&
+           (!level_wants_layer(job) ||
+            (level_prepare(job) && read_rows(job->state, job) && level_leave_layer(job)));
+}
+
+static bool test(level_job *job, const level_rule *rule, int64_t value, bool *passes) {
+    (void)job;
+    /* Tiled writes a flipped tile as its id with some of the top three of 32 bits set. */
+    int64_t id = value >= INT32_MIN && value <= UINT32_MAX ? value & 0x1FFFFFFF : value;
+    *passes = !level_tests_tileset(rule) && level_allows_value(rule, value, id);
+    return true;
+}
+
+static bool list(level_job *job, int64_t value, int64_t count) {
+    level_list_tiles(job->contents, value, NULL, NULL, count);
+    return true;
+}
+
+const level_reader level_csv_reader = {open_grid, walk, test, list};
+
+static bool read_short_form(const wire_import *import, const wire_part *parameters) {
+    return wire_import_either(
+               import, parameters,
+               "the values of that kind, as in solid=1,2. An empty cell is open=0 in "
+               "LDtk and open=-1 in Tiled") &&
+           level_run_short(import, &level_csv_reader, *(const level_rule *)parameters->target);
+}
+
+const wire_format wire_csv_format = {"csv", WIRE_TABLE(fields), sizeof(level_rule),
+                                     read_short_form};

@@ -19,7 +19,13 @@ const wire_format *wire_format_find(const cJSON *name, wire_error *error) {
         }
         names[i] = formats[i]->name;
     }
-    wire_fail_choice(error, "format", names, name);
+    if (strcmp(name->valuestring, "ldtk") == 0) {
+        wire_fail_field(error, "format",
+                        "an LDtk file is read by rules: leave the URL bare, and send a JSON body "
+                        "with \"format\", \"file\" and \"rules\"");
+    } else {
+        wire_fail_choice(error, "format", names, name);
+    }
     return NULL;
 }
 

@@ -25,7 +25,7 @@ bool wire_lines_open(wire_lines *lines, wire_text file, wire_error *error) {
         end--;
     }
     if (end == 0) {
-        return wire_fail(error, WIRE_BAD_MAP_FILE, "the file is empty; send it as the body");
+        return wire_fail(error, WIRE_BAD_MAP_FILE, "the file is empty; send its whole text");
     }
     /* The last line that is not blank keeps its padding, as every other does. */
     while (end < file.length && is_padding(file.data[end])) {

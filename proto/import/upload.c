@@ -4,6 +4,7 @@
 #include "proto/codec/text.h"
 #include "proto/codec/url.h"
 #include "proto/import/format.h"
+#include "proto/import/rules/form.h"
 
 typedef struct put_file {
     const char *format;
@@ -49,7 +50,7 @@ static bool suggest_format(const wire_request *request, wire_error *error) {
                      "as in ?format=movingai, text, csv or tiled");
 }
 
-bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error) {
+static bool decode(const wire_request *request, bool has_time, wire_put *put, wire_error *error) {
     const cJSON *parameters = wire_split_parameters(request, error);
     if (!parameters) {
         return false;
@@ -65,10 +66,21 @@ bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *err
         }
     }
     if (!format) {
-        return wire_decode_put_json(request, put, error) || suggest_format(request, error);
+        return level_decode_put(request, has_time, put, error) || suggest_format(request, error);
+    }
+    if (!has_time) {
+        return wire_fail(error, WIRE_BUSY, "a file takes time to read");
     }
     *put = (wire_put){.options = tp_map_defaults()};
     wire_import import = {.request = request, .map = &put->options, .error = error};
     return decode_file(&import, put, parameters, format) &&
            wire_check_world_box(&put->options, error);
+}
+
+bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error) {
+    return decode(request, true, put, error);
+}
+
+bool wire_decode_quick_put(const wire_request *request, wire_put *put, wire_error *error) {
+    return decode(request, false, put, error);
 }

@@ -7,7 +7,10 @@
 
 extern const wire_table wire_file_table; /* the URL of a PUT with a file */
 
-/* Its time and memory follow the size of the body. */
 bool wire_decode_put(const wire_request *request, wire_put *put, wire_error *error);
+
+/* The same, in time and memory that follow the size of the body. A small file or level may unpack
+ * to a large map, so those fail with `busy`, unread. */
+bool wire_decode_quick_put(const wire_request *request, wire_put *put, wire_error *error);
 
 #endif

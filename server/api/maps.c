@@ -10,6 +10,7 @@ static api_outcome commit_map(api_call *call, api_thread *thread, tp_map *map) {
     uint32_t idle_seconds = (uint32_t)put->idle_seconds;
     wire_write_facts(&call->reply, (wire_facts){call->name, map, current ? current->number + 1 : 1,
                                                 idle_seconds});
+    wire_write_matched(&call->reply, put);
     store_change change = {
         .kind = STORE_REPLACE, .map = map, .copy_of = put->copy_of, .idle_seconds = idle_seconds};
     return end_write(call, thread, &change, current ? 200 : 201);
@@ -108,11 +109,13 @@ static api_outcome make_map(api_call *call, api_thread *thread) {
 }
 
 static bool decode_with_room(api_call *call, api_thread *thread) {
+    if (thread->on_event_loop) {
+        return wire_decode_quick_put(&call->wire, &call->decoded.put, &call->error);
+    }
     if (wire_decode_put(&call->wire, &call->decoded.put, &call->error)) {
         return true;
     }
-    if (call->error.code != WIRE_OUT_OF_SPACE || thread->on_event_loop ||
-        !room_may_be_made(thread)) {
+    if (call->error.code != WIRE_OUT_OF_SPACE || !room_may_be_made(thread)) {
         return false;
     }
     wire_arena_free(&call->arena);
@@ -121,11 +124,10 @@ static bool decode_with_room(api_call *call, api_thread *thread) {
 }
 
 static api_outcome decode_map(api_call *call, api_thread *thread) {
-    /* Files come with a query string, and a small one may unpack to a large map. */
-    if (thread->on_event_loop && call->wire.query_string.length > 0) {
+    bool decoded = decode_with_room(call, thread);
+    if (!decoded && call->error.code == WIRE_BUSY) {
         return API_NEEDS_TIME;
     }
-    bool decoded = decode_with_room(call, thread);
     const char *source = decoded ? call->decoded.put.copy_of : NULL;
     if (source && !grant_check_source(call->grant, source, &call->error)) {
         return refuse(call, thread);

@@ -3,6 +3,6 @@
 
 #include "server/cli/flags.h"
 
-extern const command serve_command, replay_command;
+extern const command serve_command, replay_command, convert_command;
 
 #endif

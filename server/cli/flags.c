@@ -15,7 +15,8 @@ void flags_print_version(void) {
 }
 
 static void print_help(const command *owner) {
-    printf("Usage: tilepath %s [flags]\n\n%s.\n\n", owner->name, owner->summary);
+    printf("Usage: tilepath %s%s%s [flags]\n\n%s.\n\n", owner->name, owner->operand ? " " : "",
+           owner->operand ? owner->operand : "", owner->summary);
     for (const flag *row = owner->flags; row->name; row++) {
         int width = printf("  --%s %s", row->name, row->value_name);
         printf("%*s%s", HELP_COLUMN - width, "", row->help);
@@ -93,6 +94,7 @@ static bool set_absent_flag(const flag *row, void *settings) {
 
 flags_outcome flags_read(const command *owner, int count, char **arguments, void *settings) {
     uint64_t given = 0; /* a bit for each row */
+    bool lacks_operand = owner->operand != NULL;
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
         if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
@@ -102,6 +104,11 @@ flags_outcome flags_read(const command *owner, int count, char **arguments, void
         if (strcmp(argument, "--version") == 0) {
             flags_print_version();
             return FLAGS_ANSWERED;
+        }
+        if (lacks_operand && argument[0] != '-') {
+            memcpy((char *)settings + owner->operand_offset, &argument, sizeof argument);
+            lacks_operand = false;
+            continue;
         }
         const flag *row = find_flag(owner, argument);
         if (!row) {
@@ -124,6 +131,11 @@ flags_outcome flags_read(const command *owner, int count, char **arguments, void
             return FLAGS_REFUSED;
         }
         given |= UINT64_C(1) << (row - owner->flags);
+    }
+    if (lacks_operand) {
+        (void)fprintf(stderr, "tilepath: %s needs a %s; see tilepath %s --help\n", owner->name,
+                      owner->operand, owner->name);
+        return FLAGS_REFUSED;
     }
     for (const flag *row = owner->flags; row->name; row++, given >>= 1) {
         if (!(given & 1) && !set_absent_flag(row, settings)) {

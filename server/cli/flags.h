@@ -32,6 +32,8 @@ typedef struct command {
     const char *name;
     const char *summary;
     const flag *flags;
+    const char *operand;   /* what help calls its one argument that is not a flag, or NULL */
+    size_t operand_offset; /* of its const char * in the settings */
     int (*run)(int count, char **arguments); /* those after its name; returns the exit status */
 } command;
 

@@ -63,4 +63,5 @@ static int serve(int count, char **arguments) {
     return server_run(&given.server) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-const command serve_command = {"serve", "Keep maps and answer queries over HTTP", flags, serve};
+const command serve_command = {"serve", "Keep maps and answer queries over HTTP", flags,
+                               .run = serve};

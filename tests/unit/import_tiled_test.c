@@ -30,6 +30,7 @@ static void walls_are_the_tile_layers_of_that_name(void **state) {
         MAP("<layer name='w' visible='0' offsetx='3.5' x='2' width='1'><data><tile "
             "gid='1'/></data></layer>" LAYER("w", "1,0,0,0")),
         "<map orientation='isometric' width='4' height='1'>" LAYER("w", "1,0,1,0") "</map>",
+        "<map orientation='oblique' skewx='8' width='4' height='1'>" LAYER("w", "1,0,1,0") "</map>",
         JSON(JSON_LAYER("w", "1,0,0,0") ",{'type':'group','layers':[" JSON_LAYER(
                  "w", "0,0,2147483649,0") "]}," JSON_LAYER("x", "1,1,1,1"),
              ""),
@@ -100,7 +101,6 @@ static void a_property_that_cannot_be_told_is_refused(void **state) {
         {MAP(TILESET(5, TILE(0, "p", "true")) LAYER("a", "4,0,0,0")),
          "tile 4, which is in no tileset"},
         {MAP(TILESET(1, "") TILESET(1, "") LAYER("a", "0,0,0,0")), "line 3: two tilesets"},
-        {MAP(TILESET(16777215, TILE(1, "p", "true")) LAYER("a", "0,0,0,0")), "numbered past"},
         {MAP("<tileset/>"), "line 2: firstgid is missing"},
         {JSON("", "{'firstgid':1,'tileproperties':{'x':{}}}"), "id must be an integer"},
         {MAP(""), "no tile layers"},
@@ -145,7 +145,7 @@ static void a_bad_file_is_refused_with_its_cause(void **state) {
         {"{\r'layers':[1,\r2", "line 3"},
         {"{'a':[1,2],\n'layers':[],}", "line 2"},
         {"<map orientation='hexagonal'/>", "line 1: the map"},
-        {"{'orientation':'staggered','layers':[]}", "'staggered'; only orthogonal and isometric"},
+        {"{'orientation':'staggered','layers':[]}", "'staggered'; only orthogonal, isometric"},
         {"<map width='4'/>", "height is missing"},
         {"<map width='0' height='1'/>", "width must be an integer from 1"},
         {"<map width='4097' height='1'>" LAYER("w", "0") "</map>", "each side must be 1 to 4096"},

@@ -1,7 +1,8 @@
 #include "proto/import/tiled/level.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "proto/codec/text.h"
 
@@ -33,25 +34,7 @@ wire_text tiled_trim(wire_text text) {
     return text;
 }
 
-void tiled_names_add(tiled_names *names, const char *name) {
-    static const char more[] = " and more";
-    char quoted[72];
-    if (names->is_cut) {
-        return;
-    }
-    size_t length = (size_t)snprintf(quoted, sizeof quoted, "\"%.64s\"", name);
-    if (strstr(names->text, quoted)) {
-        return;
-    }
-    size_t used = strlen(names->text);
-    size_t room = sizeof names->text - used;
-    names->is_cut = 2 + length + sizeof more > room;
-    (void)snprintf(names->text + used, room, "%s%s", used && !names->is_cut ? ", " : "",
-                   names->is_cut ? more : quoted);
-}
-
-/* "" if it is absent. */
-static const char *copy_text(const tiled_level *level, tiled_node *node, const char *name) {
+const char *tiled_copy_text(const tiled_level *level, tiled_node *node, const char *name) {
     const char *text = node->get(node, name);
     return text ? tiled_copy(level, (wire_text){text, strlen(text)}) : "";
 }
@@ -72,6 +55,25 @@ bool tiled_integer(const tiled_level *level, tiled_node *node, const char *name,
                           name, min, max, text);
 }
 
+bool tiled_number(const tiled_level *level, tiled_node *node, const char *name, double *value) {
+    const char *text = level->job->is_short ? NULL : node->get(node, name);
+    if (!text || !text[0]) {
+        return true;
+    }
+    char *end = NULL;
+    *value = strtod(text, &end);
+    return (tiled_trim((wire_text){end, strlen(end)}).length == 0 &&
+            fabs(*value) <= TILED_MOST_PIXELS) ||
+           wire_fail_line(level->import->error, node->line,
+                          "%s must be a number within %g of 0; got \"%.32s\"", name,
+                          TILED_MOST_PIXELS, text);
+}
+
+bool tiled_pixels(const tiled_level *level, tiled_node *node, const char *x, const char *y,
+                  level_point *value) {
+    return tiled_number(level, node, x, &value->x) && tiled_number(level, node, y, &value->y);
+}
+
 static bool read_size(const tiled_level *level, tiled_node *node, int64_t min, int64_t *width,
                       int64_t *height) {
     return tiled_integer(level, node, "width", min, INT32_MAX, width) &&
@@ -86,72 +88,55 @@ static bool read_place(const tiled_level *level, tiled_node *node, const char *x
 
 bool tiled_set_map(tiled_level *level, tiled_node *map) {
     const char *orientation = map->get(map, "orientation");
-    if (orientation && strcmp(orientation, "orthogonal") != 0 &&
-        strcmp(orientation, "isometric") != 0) {
-        return wire_fail_line(level->import->error, map->line,
-                              "the map's orientation is \"%.32s\"; only orthogonal and isometric "
-                              "maps have the neighbours of a square grid, so use one of those",
-                              orientation);
+    level->is_isometric = orientation && strcmp(orientation, "isometric") == 0;
+    if (orientation && !level->is_isometric && strcmp(orientation, "orthogonal") != 0 &&
+        strcmp(orientation, "oblique") != 0) {
+        return wire_fail_line(
+            level->import->error, map->line,
+            "the map's orientation is \"%.32s\"; only orthogonal, isometric and oblique "
+            "maps have the neighbours of a square grid, so use one of those",
+            orientation);
     }
     const char *infinite = map->get(map, "infinite");
     level->infinite = infinite && (strcmp(infinite, "1") == 0 || strcmp(infinite, "true") == 0);
     level->width = level->height = level->infinite ? 0 : TILED_REQUIRED;
-    return read_size(level, map, !level->infinite, &level->width, &level->height);
-}
-
-bool tiled_add_tileset(tiled_level *level, tiled_node *tileset) {
-    tiled_tileset *added = tiled_allocate(level, sizeof *added);
-    if (!added) {
-        return false;
-    }
-    *added = (tiled_tileset){.next = level->tilesets,
-                             .first_id = TILED_REQUIRED,
-                             .source = copy_text(level, tileset, "source"),
-                             .line = tileset->line};
-    level->tilesets = added;
-    level->tileset_count++;
-    return added->source &&
-           tiled_integer(level, tileset, "firstgid", 1, TILED_ID_BITS, &added->first_id);
-}
-
-bool tiled_is_asked(tiled_level *level, const char *property) {
-    if (!property) {
-        return false;
-    }
-    tiled_names_add(&level->properties, property);
-    return strcmp(property, level->solid_property) == 0;
-}
-
-bool tiled_add_mark(tiled_level *level, int64_t id, wire_text value, size_t line) {
-    tiled_mark *mark = tiled_allocate(level, sizeof *mark);
-    if (!mark) {
-        return false;
-    }
-    *mark = (tiled_mark){level->tilesets->marks, id, tiled_copy(level, tiled_trim(value)), line};
-    level->tilesets->marks = mark;
-    return mark->value != NULL;
+    return read_size(level, map, !level->infinite, &level->width, &level->height) &&
+           tiled_pixels(level, map, "tilewidth", "tileheight", &level->tile_size);
 }
 
 bool tiled_add_layer(tiled_level *level, tiled_node *layer, tiled_kind kind, tiled_area *area) {
-    const char *name = copy_text(level, layer, "name");
+    const char *name = tiled_copy_text(level, layer, "name");
     tiled_layer *added = name ? tiled_allocate(level, sizeof *added) : NULL;
     if (!added) {
         return false;
     }
-    *added = (tiled_layer){.name = name,
+    const char *only = level->job->is_short ? level->job->rules->layer : NULL;
+    *added = (tiled_layer){.group = level->group,
+                           .name = name,
                            .kind = kind,
-                           .wanted = kind == TILED_TILES &&
-                                     (!level->solid_layer || strcmp(name, level->solid_layer) == 0),
+                           .is_kept = kind == TILED_TILES && (!only || strcmp(name, only) == 0),
                            .encoding = "",
                            .compression = "",
                            .line = layer->line};
     *(level->last_layer ? &level->last_layer->next : &level->layers) = added;
     level->last_layer = added;
+    if (!tiled_pixels(level, layer, "offsetx", "offsety", &added->offset)) {
+        return false;
+    }
+    if (added->group) {
+        added->offset.x += added->group->offset.x;
+        added->offset.y += added->group->offset.y;
+    }
+    level->group = kind == TILED_GROUP ? added : level->group;
     *area = (tiled_area){0, 0, level->width, level->height};
     return kind != TILED_TILES ||
            (read_size(level, layer, 0, &area->width, &area->height) &&
             read_place(level, layer, "x", "y", area) &&
             (!level->infinite || read_place(level, layer, "startx", "starty", area)));
+}
+
+void tiled_end_group(tiled_level *level) {
+    level->group = level->group->group;
 }
 
 bool tiled_set_encoding(tiled_level *level, tiled_node *data) {
@@ -160,8 +145,8 @@ bool tiled_set_encoding(tiled_level *level, tiled_node *data) {
         return wire_fail_line(level->import->error, data->line,
                               "layer \"%.64s\" has its data twice; keep one", layer->name);
     }
-    layer->encoding = copy_text(level, data, "encoding");
-    layer->compression = copy_text(level, data, "compression");
+    layer->encoding = tiled_copy_text(level, data, "encoding");
+    layer->compression = tiled_copy_text(level, data, "compression");
     return layer->encoding && layer->compression;
 }
 
@@ -181,4 +166,25 @@ bool tiled_add_block(tiled_level *level, tiled_area area, wire_text text, size_t
     level->last_block = block;
     level->last_layer->has_blocks = true;
     return true;
+}
+
+bool tiled_read_file(tiled_level *level, wire_text file) {
+    file = wire_without_bom(file);
+    wire_text content = tiled_trim(file);
+    wire_lines lines;
+    if (!wire_lines_open(&lines, file, level->import->error)) {
+        return false;
+    }
+    if (content.length > 0 && content.data[0] == '<') {
+        return tiled_read_xml(level, file);
+    }
+    if (content.length > 0 && content.data[0] == '{') {
+        return tiled_read_json(level, file);
+    }
+    return wire_fail(level->import->error, WIRE_BAD_MAP_FILE,
+                     "the file is neither XML nor JSON; %s",
+                     level->job->is_short ? "send the map's .tmx or .tmj file (with curl, by "
+                                            "--data-binary @FILE), or for Tiled's "
+                                            "CSV export use format=csv&open=-1"
+                                          : "give the text that Tiled saved, not the file's name");
 }

@@ -1,7 +1,15 @@
 /* Tiled's XML, by way of expat, which opens nothing unless it is given a handler that does. */
 #include <expat.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "proto/import/tiled/level.h"
+
+/* expat 2.9 deprecates these for wider ones, which earlier releases lack. */
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+#define XML_GetCurrentLineNumber XML_GetCurrentLineNumber64
+#define XML_GetCurrentColumnNumber XML_GetCurrentColumnNumber64
+#endif
 
 /* ---- expat's memory. Its hooks take no context, and its frees give no size. ---- */
 
@@ -45,6 +53,7 @@ static void *xml_reallocate(void *memory, size_t size) {
 typedef enum place {
     IGNORED,
     TOP,
+    TILESET_TOP,
     GROUP,
     TILESET,
     TILE,
@@ -56,7 +65,11 @@ typedef enum place {
     CELL,
     MAP,
     OBJECTS,
-    IMAGE
+    IMAGE,
+    TILE_IMAGE,
+    OBJECT,
+    POLYGON,
+    ITEM
 } place;
 
 /* What an element is depends on its parent: <tile> and <objectgroup> each mean two things. */
@@ -77,6 +90,13 @@ static const struct {
     {"group", GROUP, GROUP},
     {"objectgroup", GROUP, OBJECTS},
     {"imagelayer", GROUP, IMAGE},
+    {"object", OBJECTS, OBJECT},
+    {"polygon", OBJECT, POLYGON},
+    {"properties", OBJECT, PROPERTIES},
+    {"properties", PROPERTY, PROPERTIES},
+    {"item", PROPERTY, ITEM},
+    {"image", TILE, TILE_IMAGE},
+    {"tileset", TILESET_TOP, TILESET},
 };
 
 enum { DEEPEST = 256 };
@@ -88,7 +108,7 @@ typedef struct xml_reader {
     size_t lines_before; /* blank ones, which expat is not shown */
     place places[DEEPEST + 1];
     size_t depth;
-    int64_t tile_id;
+    tiled_fact *properties[DEEPEST + 1]; /* the innermost one at each depth, or NULL */
     tiled_area layer_area, chunk_area;
     /* The text that is kept, piece after piece. It is never longer than the file. */
     char *pool;
@@ -142,7 +162,7 @@ static bool add_cell(xml_reader *xml, tiled_node *cell) {
     const tiled_layer *layer = xml->level->last_layer;
     int64_t id = 0;
     xml->piece_has_content = true;
-    if (!layer->wanted) {
+    if (!layer->is_kept) {
         return true;
     }
     if (layer->encoding[0]) {
@@ -159,26 +179,76 @@ static bool add_cell(xml_reader *xml, tiled_node *cell) {
 /* A value of several lines is the element's text rather than an attribute. */
 static bool open_property(xml_reader *xml, tiled_node *property, place *here) {
     const char *value = attribute(property, "value");
-    bool asked = tiled_is_asked(xml->level, attribute(property, "name"));
+    tiled_fact **fact = &xml->properties[xml->depth + 1];
+    if (!tiled_add_property(xml->level, xml->properties[xml->depth], attribute(property, "name"),
+                            property->line, fact)) {
+        return false;
+    }
     start_piece(xml, property->line);
-    *here = asked && !value ? PROPERTY : IGNORED;
-    return !asked || !value ||
-           tiled_add_mark(xml->level, xml->tile_id, (wire_text){value, strlen(value)},
-                          property->line);
+    *here = *fact && !value ? PROPERTY : IGNORED;
+    return !*fact || !value ||
+           tiled_set_value(xml->level, *fact, (wire_text){value, strlen(value)});
+}
+
+/* One that has members has its value already. */
+static bool close_property(xml_reader *xml, tiled_fact *fact) {
+    wire_text text = piece(xml);
+    xml->pool_used = xml->piece_start;
+    return fact->value.text[0] || tiled_set_value(xml->level, fact, text);
+}
+
+static bool read_coordinate(const char **at, double *value) {
+    char *end = NULL;
+    *value = strtod(*at, &end);
+    bool good = end > *at && fabs(*value) <= TILED_MOST_PIXELS;
+    *at = end;
+    return good;
+}
+
+/* points="0,0 8,0 4,6.5" */
+static bool read_polygon(tiled_level *level, tiled_node *polygon) {
+    const char *at = attribute(polygon, "points");
+    at = at ? at : "";
+    size_t count = 0;
+    for (const char *comma = strchr(at, ','); comma; comma = strchr(comma + 1, ',')) {
+        count++;
+    }
+    level_point *points = tiled_set_polygon(level, count);
+    bool good = true;
+    for (size_t i = 0; points && i < count && good; i++) {
+        good = read_coordinate(&at, &points[i].x) && *at++ == ',' &&
+               read_coordinate(&at, &points[i].y);
+    }
+    return points &&
+           ((good && tiled_trim((wire_text){at, strlen(at)}).length == 0) ||
+            wire_fail_line(level->import->error, polygon->line,
+                           "a polygon's points must be pairs of numbers, as in \"0,0 8,0 4,6\"; "
+                           "save the map again in Tiled"));
 }
 
 static bool open_element(xml_reader *xml, tiled_node *node, place *here) {
     tiled_level *level = xml->level;
     switch (*here) {
     case MAP:
-        *here = GROUP;
         return tiled_set_map(level, node);
     case TILESET:
-        *here = level->solid_property ? TILESET : IGNORED;
-        return !level->solid_property || tiled_add_tileset(level, node);
+        *here = tiled_reads_tilesets(level) ? TILESET : IGNORED;
+        return *here == IGNORED || tiled_add_tileset(level, node);
     case TILE:
-        xml->tile_id = TILED_REQUIRED;
-        return tiled_integer(level, node, "id", 0, TILED_ID_BITS, &xml->tile_id);
+        return tiled_set_tile(level, node) && tiled_describe_tile(level, node);
+    case TILE_IMAGE:
+        return tiled_add_image(level, node, "width", "height");
+    case OBJECT:
+        *here = level->job->is_short ? IGNORED : OBJECT;
+        return *here == IGNORED || tiled_add_object(level, node);
+    case POLYGON:
+        return read_polygon(level, node);
+    case PROPERTIES:
+        *here = level->job->is_short && xml->properties[xml->depth] ? IGNORED : PROPERTIES;
+        return true;
+    case ITEM:
+        return level->job->is_short || tiled_add_property(level, xml->properties[xml->depth], NULL,
+                                                          node->line, &(tiled_fact *){NULL});
     case PROPERTY:
         return open_property(xml, node, here);
     case LAYER:
@@ -209,22 +279,27 @@ static void on_start(void *context, const char *name, const char **attributes) {
         return;
     }
     tiled_node node = {.get = attribute, .source = attributes, .line = current_line(xml)};
+    place parent = xml->places[xml->depth] == MAP ? GROUP : xml->places[xml->depth];
     place here = IGNORED;
     for (size_t i = 0; i < WIRE_COUNT(grammar) && here == IGNORED; i++) {
-        if (grammar[i].parent == xml->places[xml->depth] && strcmp(grammar[i].name, name) == 0) {
+        if (grammar[i].parent == parent && strcmp(grammar[i].name, name) == 0) {
             here = grammar[i].child;
         }
     }
-    if (xml->depth == 0 && here != MAP) {
-        stop_unless(
-            xml, wire_fail_line(error, node.line,
-                                "the file holds a <%.32s>, not a <map>; send the map's .tmx file",
-                                name));
+    if (parent == OBJECT) {
+        tiled_set_form(xml->level, name);
+    }
+    if (xml->depth == 0 && here == IGNORED) {
+        stop_unless(xml, wire_fail_line(error, node.line, "the file holds a <%.32s>, not a %s file",
+                                        name,
+                                        parent == TOP ? "<map>; send the map's .tmx"
+                                                      : "<tileset>; give the tileset's .tsx"));
     } else if (xml->depth == DEEPEST) {
         stop_unless(xml, wire_fail_line(error, node.line,
                                         "elements are nested more than %d deep; use fewer groups",
                                         DEEPEST));
     } else {
+        xml->properties[xml->depth + 1] = xml->properties[xml->depth];
         stop_unless(xml, open_element(xml, &node, &here));
         xml->places[++xml->depth] = here;
     }
@@ -239,7 +314,9 @@ static void on_end(void *context, const char *name) {
     }
     place here = xml->places[xml->depth--];
     if (here == PROPERTY) {
-        stop_unless(xml, tiled_add_mark(level, xml->tile_id, piece(xml), xml->piece_line));
+        stop_unless(xml, close_property(xml, xml->properties[xml->depth + 1]));
+    } else if (here == GROUP) {
+        tiled_end_group(level);
     } else if (here == CHUNK) {
         stop_unless(xml, tiled_add_block(level, xml->chunk_area, piece(xml), xml->piece_line));
     } else if (here == DATA && !level->last_layer->has_blocks && xml->piece_has_content) {
@@ -254,7 +331,7 @@ static void on_text(void *context, const char *text, int length) {
         return;
     }
     xml->piece_has_content |= tiled_trim((wire_text){text, (size_t)length}).length > 0;
-    if (here == PROPERTY || xml->level->last_layer->wanted) {
+    if (here == PROPERTY || xml->level->last_layer->is_kept) {
         stop_unless(xml, keep(xml, text, (size_t)length));
     }
 }
@@ -307,7 +384,9 @@ static bool parse(xml_reader *xml, wire_text file) {
 bool tiled_read_xml(tiled_level *level, wire_text file) {
     static const XML_Memory_Handling_Suite memory = {xml_allocate, xml_reallocate, xml_release};
     _Static_assert(WIRE_LIMIT_PUT_BYTES <= INT32_MAX, "expat takes a length as an int");
-    xml_reader xml = {.level = level, .places = {TOP}, .pool_size = file.length};
+    xml_reader xml = {.level = level,
+                      .places = {level->is_tileset ? TILESET_TOP : TOP},
+                      .pool_size = file.length};
     xml.pool = tiled_allocate(level, xml.pool_size);
     if (!xml.pool) {
         return false;
@@ -317,7 +396,7 @@ bool tiled_read_xml(tiled_level *level, wire_text file) {
         xml.lines_before += file.data[0] == '\n' || (file.data[0] == '\r' && file.data[1] != '\n');
     }
     xml_allocator = &level->import->request->arena->allocator;
-    xml.parser = XML_ParserCreate_MM(NULL, &memory, NULL);
+    xml.parser = XML_ParserCreate_MM(level->job->source.is_decoded ? "UTF-8" : NULL, &memory, NULL);
     bool good = xml.parser ? parse(&xml, file) : wire_fail_memory(level->import->error);
     XML_ParserFree(xml.parser);
     xml_allocator = NULL;
