@@ -11,6 +11,25 @@ from harness import ROOT, Client, Reply, Server, ServerTest
 from workload import any_edit, any_query
 
 CAVE = "/v1/maps/cave"
+TILED = {"format": "tiled", "file": """
+    <map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
+      <tileset firstgid="1" source="art/ground.tsx"/>
+      <layer name="Ground" width="2" height="1"><data encoding="csv">1,0</data></layer>
+      <objectgroup name="Doors">
+        <object id="1" type="door" x="8" y="0" width="2" height="8"/>
+        <object id="2" type="door" x="0" y="0"><point/></object>
+      </objectgroup>
+    </map>""", "tilesets": {"ground.tsx": """
+    <tileset name="ground" tilewidth="8" tileheight="8" tilecount="1">
+      <tile id="0"><properties><property name="depth" type="int" value="2"/></properties></tile>
+    </tileset>"""}}
+WALLS = {"__identifier": "Walls", "__type": "IntGrid", "__cWid": 2, "__cHei": 1, "__gridSize": 8,
+         "layerDefUid": 1, "intGridCsv": [0, 1]}
+LDTK = {"format": "ldtk", "file": json.dumps({
+    "defs": {"layers": [{"uid": 1, "identifier": "Walls",
+                         "intGridValues": [{"value": 1, "identifier": "rock"}]}]},
+    "worlds": [{"identifier": name, "levels": [{"identifier": name, "layerInstances": [WALLS]}]}
+               for name in ("One", "Two")]})}
 
 
 def flattened(value):
@@ -89,6 +108,25 @@ class Described(ServerTest):
         self.assertEqual(self.call("PUT", CAVE, {"copy_of": "other", "version": 1}).status, 200)
         for url, file in [("?format=text&origin=1,2", ".#\n"), ("?format=csv&solid=1,2", "0,1\n")]:
             self.assertEqual(self.call("PUT", CAVE + url, file).status, 200)
+
+    def test_rows_of_integers(self):
+        body = {"rows": [[0, 7]], "legend": {"0": {}, "7": {"solid": True}}}
+        self.assertEqual(self.call("PUT", CAVE, body).json["width"], 2)
+
+    def test_levels(self):
+        rules = [{"layer": "G*", "tileset": "ground", "property": "depth", "equals": 2,
+                  "values": [0], "other_than": [1], "set": {"kind": 2}},
+                 {"class": "door", "touch": True, "set": {"solid": True}}]
+        made = self.call("PUT", CAVE, {**TILED, "rules": rules, "tile_size": 8}).json
+        self.assertEqual((made["matched"], made["skipped"]), ([1, 2], 1))
+
+    def test_what_a_level_holds(self):
+        for level, listed in [(TILED, "classes"), (TILED, "properties"),
+                              ({**TILED, "tilesets": {}}, "tilesets"),
+                              (LDTK, "levels"), ({**LDTK, "level": "Two"}, "layers"),
+                              ({"format": "csv", "file": "0,1"}, "layers")]:
+            error = self.call("PUT", CAVE, {**level, "rules": []}).json["error"]
+            self.assertTrue(error["contents"][listed], error)
 
     def test_expiry_prefixes_and_waiting(self):
         made = self.call("PUT", "/v1/maps/match-1", {"copy_of": "cave", "idle_seconds": 600}).json

@@ -11,6 +11,8 @@
 #include "proto/codec/queries/type.h"
 #include "proto/codec/tables.h"
 #include "proto/import/format.h"
+#include "proto/import/rules/form.h"
+#include "proto/import/rules/rule.h"
 #include "proto/import/upload.h"
 
 enum { MOST_FIELDS = 64 };
@@ -132,7 +134,7 @@ static void expect_type(const cJSON *schema, const wire_field *field, bool in_ur
         expect_choices(schema, field);
         break;
     case WIRE_TEXT:
-        EXPECT(has_type(schema, "string"));
+        EXPECT(field->spells_scalars ? !get(schema, "type") : has_type(schema, "string"));
         break;
     case WIRE_NAME:
     case WIRE_HASH:
@@ -161,7 +163,9 @@ static void expect_type(const cJSON *schema, const wire_field *field, bool in_ur
         expect_array(schema, field->min_count, field->max_count);
         break;
     case WIRE_DICTIONARY:
-        EXPECT(cJSON_IsObject(get(schema, "additionalProperties")));
+        /* An object whose keys are fixed has a table of its own. */
+        EXPECT(cJSON_IsObject(get(schema, "additionalProperties")) ||
+               cJSON_IsFalse(get(schema, "unevaluatedProperties")));
         break;
     }
 }
@@ -352,11 +356,10 @@ static void edits_match(void **state) {
 static void map_bodies_match(void **state) {
     (void)state;
     described body = in_body("a PUT body", body_of(operation("put", "/v1/maps/{name}", "")));
-    for (size_t i = 0; i < body.count; i++) { /* a level's fields have no table yet */
-        body.fields[i].matched = strstr("format file rules tilesets level", body.fields[i].name);
-    }
     EXPECT_TABLES(body, &wire_put_table, &wire_placement_table, &wire_extras_table,
-                  &wire_expiry_table);
+                  &wire_expiry_table, &wire_level_table);
+    EXPECT_TABLES(named("LevelRule"), &wire_rule_table);
+    EXPECT_TABLES(named("RulePaint"), &wire_paint_table);
     EXPECT_TABLES(named("Profile"), &wire_profile_table);
     EXPECT_TABLES(named("Portal"), &wire_portal_table);
     EXPECT_TABLES(named("LegendEntry"), &wire_legend_table);

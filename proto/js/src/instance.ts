@@ -54,6 +54,7 @@ export class Instance {
   #heap!: Heap;
   /** The call in progress: its body, and the value behind each node, for an error to quote. */
   #body = "";
+  #bodyAt = 0;
   #values: unknown[] = [];
 
   static async start(wasm?: WasmSource): Promise<Instance> {
@@ -64,7 +65,11 @@ export class Instance {
 
   async #instantiate(module: WebAssembly.Module): Promise<void> {
     const host = {
-      parse: () => this.#addNode(0, 0, JSON.parse(this.#body)),
+      // The codec may give a copy of the body without its long rows, to save a node for each tile.
+      parse: (at: number, length: number) => {
+        const text = at === this.#bodyAt ? this.#body : this.#heap.read(at, length);
+        return this.#addNode(0, 0, JSON.parse(text));
+      },
       print: (valueNumber: number, at: number, room: number) =>
         this.#heap.write(JSON.stringify(this.#values[valueNumber]), (size) =>
           size < room ? at : 0) !== 0,
@@ -84,7 +89,8 @@ export class Instance {
   call<Reply>(route: Route, map: number, argument: number, request: object): Reply {
     const exports = this.exports;
     const body = toBody(request);
-    if (this.#heap.write(body, (size) => exports.begin(map, size)) === 0) {
+    this.#bodyAt = this.#heap.write(body, (size) => exports.begin(map, size));
+    if (this.#bodyAt === 0) {
       throw outOfMemory();
     }
     this.#body = body;

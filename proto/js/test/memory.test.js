@@ -179,3 +179,9 @@ test("the garbage collector frees a fork while its parent lives", async () => {
   }
   assert.equal(reply.version, 2);
 });
+
+test("rows of integers take a few bytes a tile to read", async () => {
+  const rows = Array(1000).fill(Array(1000).fill(0));
+  const local = await LocalMap.create({ rows, legend: { 0: {} } }, { wasm: smallModule() });
+  assert.deepEqual([local.width, local.height], [1000, 1000]);
+});

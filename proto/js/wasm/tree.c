@@ -6,8 +6,8 @@
 
 #include "proto/js/wasm/boundary.h"
 
-/* The tree of the request's body, or NULL when memory ran out. */
-IMPORT("parse") cJSON *host_parse(void);
+/* The tree of that text, or NULL when memory ran out. */
+IMPORT("parse") cJSON *host_parse(const char *text, size_t length);
 
 /* Writes the value of that number as JSON with a terminator, if it fits. */
 IMPORT("print") bool host_print(int value_number, char *text, int size);
@@ -47,7 +47,7 @@ cJSON *cJSON_ParseWithLengthOpts(const char *value, size_t buffer_length,
                                  cJSON_bool require_null_terminated) {
     (void)require_null_terminated;
     *return_parse_end = value + buffer_length;
-    return host_parse();
+    return host_parse(value, buffer_length);
 }
 
 cJSON_bool cJSON_PrintPreallocated(cJSON *item, char *buffer, const int length,

@@ -11,6 +11,7 @@ try
 {
     client = new Client(http) { BaseUrl = server.StandardOutput.ReadLine().Split(' ')[^1] };
     await MapsAreMade();
+    await LevelsAreRead();
     await EditsOpenAPath();
     await ABatchHasTypedResults();
     await ErrorsHaveCodes();
@@ -60,6 +61,20 @@ async Task MapsAreMade()
     Expect((await client.ListMapsAsync(prefix: "c")).Maps.Count, 2);
     Expect((await client.ExportMapAsync("cave")).Rows.First(), "..#..");
     Expect((await client.GetAboutAsync()).Limits.Max_batch, 1024);
+}
+
+async Task LevelsAreRead()
+{
+    var level = new NewMap { Format = LevelFormat.Csv, File = "0,7,7", Rules = [] };
+    var contents = (await Refusal(client.PutMapAsync("level", level))).Contents;
+    Expect(contents.Layers.Single().Values.Single(listed => listed.Value == 7).Count, 2L);
+    level.Rules.Add(new() { Values = [7], Set = new() { Solid = true } });
+    var made = await client.PutMapAsync("level", level);
+    Expect(made.Matched.Single(), 2L);
+
+    var legend = new Dictionary<string, LegendEntry> { ["0"] = new(), ["7"] = new() { Solid = true } };
+    var grid = await client.PutMapAsync("level", new NewMap { Rows = [new[] { 0, 7, 7 }], Legend = legend });
+    Expect(grid.Hash, made.Hash);
 }
 
 async Task EditsOpenAPath()
