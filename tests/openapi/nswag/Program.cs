@@ -103,8 +103,6 @@ async Task EditsOpenAPath()
 
     var edits = (await client.GetChangesAsync("cave", 1)).Changes1.SelectMany(change => change.Edits).ToList();
     Expect(edits.OfType<ConnectEdit>().Single().Cost, 1);
-    // With System.Text.Json, NSwag keeps a second copy of the discriminator, and would send both.
-    edits.ForEach(edit => edit.AdditionalProperties.Remove("op"));
     Expect((await client.ApplyEditsAsync("copy", new EditsRequest { Edits = edits })).Hash, edited.Hash);
 }
 
