@@ -5,7 +5,8 @@
 
 FUZZ_SECONDS ?= 600
 FUZZ_FORMATS := movingai text csv tiled
-FUZZERS ?= request token $(FUZZ_FORMATS)
+FUZZ_LEVELS := tiled_rules ldtk_rules csv_rules
+FUZZERS ?= request token $(FUZZ_FORMATS) $(FUZZ_LEVELS)
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_RUNS := $(FUZZERS:%=fuzz-%)
 
@@ -33,7 +34,8 @@ $(FUZZ_RUNS): fuzz-%: fuzz-programs
 # For the make that fuzz-programs starts.
 $(BUILD)/bin/request $(BUILD)/bin/token: $(BUILD)/bin/%: $(BUILD)/tests/fuzz/%.o
 $(FUZZ_FORMATS:%=$(BUILD)/bin/%): $(BUILD)/tests/fuzz/map_file.o
-$(addprefix $(BUILD)/bin/,request token $(FUZZ_FORMATS)): \
+$(FUZZ_LEVELS:%=$(BUILD)/bin/%): $(BUILD)/tests/fuzz/level.o
+$(addprefix $(BUILD)/bin/,request token $(FUZZ_FORMATS) $(FUZZ_LEVELS)): \
 		$(SERVER_ARCHIVE) $(PROTO_ARCHIVE) $(LIB_ARCHIVE)
 	@mkdir -p $(@D); echo "  LINK  $@"
 	$(Q)$(LINK) -fsanitize=fuzzer $(SERVER_LIBS) $(LDLIBS)

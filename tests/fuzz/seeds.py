@@ -58,6 +58,8 @@ def other_requests() -> Iterator[str]:
         request("POST", url + "/batch", {"blocked": [[5, 5]], "queries": [
             {"query": "path", **trip}, {"query": "los", **trip},
             {"query": "fov", "from": [63, 64], "radius": 9}]}),
+        request("PUT", url, {"rows": [[0, -1] * 20, [7.0, 0] * 20],
+                             "legend": {"0": {}, "-1": {"kind": 2}, "7": {"solid": True}}}),
         f"POST {url}/tile HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
         'Transfer-Encoding: chunked\r\n\r\n6;a=b\r\n{"at":\r\n6\r\n[1,1]}\r\n0\r\nA: b\r\n\r\n',
         "GET /healthz HTTP/1.0\r\nConnection: keep-alive\r\nOrigin: http://localhost\r\n\r\n",
@@ -130,6 +132,55 @@ def tiled_files() -> Iterator[str]:
                               "layers": [{"type": "group", "name": "g", "layers": [layer]}]})
 
 
+def object_files() -> Iterator[str]:
+    """Each with its external tileset."""
+    wall = '<properties><property name="wall" value="true"/></properties>'
+    for orientation in ("orthogonal", "isometric"):
+        yield (f'<map orientation="{orientation}" width="9" height="7" tilewidth="8" '
+               'tileheight="6"><tileset firstgid="1" source="../a.tsx"/><group offsetx="2.5">'
+               '<objectgroup name="walls" offsety="-1"><object x="9" y="4" width="20" height="9" '
+               'rotation="30" class="door"/><object width="30" height="9"><ellipse/><properties>'
+               '<property name="p" type="class">' + wall + '</property></properties></object>'
+               '<object x="8" rotation="90"><polygon points="0,0 40,-9 3,30 22,22"/></object>'
+               '<object gid="2" x="20" y="20"/><object width="9" height="30"><capsule/></object>'
+               '</objectgroup><objectgroup><object template="b.tx"/></objectgroup></group></map>'
+               '\f<tileset name="a" objectalignment="top" tilewidth="8" tileheight="8">'
+               f'<tile id="1" type="door">{wall}<image width="9" height="20"/></tile></tileset>')
+        objects = [{"x": 9, "width": 20, "height": 9, "rotation": 30, "ellipse": True},
+                   {"polygon": [{"x": 0, "y": 0}, {"x": 40, "y": 9}, {"x": 3.5, "y": 30}]},
+                   {"gid": 2, "y": 20, "properties": [{"name": "p", "value": {"wall": 1}}]}]
+        tile = {"id": 1, "type": "door", "imagewidth": 9, "properties": {"wall": True}}
+        yield json.dumps({
+            "orientation": orientation, "width": 9, "height": 7, "tilewidth": 8, "tileheight": 6,
+            "tilesets": [{"firstgid": 1, "source": "a.tsx"}],
+            "layers": [{"type": "objectgroup", "name": "walls", "offsetx": 3, "objects": objects}],
+        }) + "\f" + json.dumps({"name": "a", "tileheight": 8, "tiles": [tile]})
+
+
+def ldtk_files() -> Iterator[str]:
+    layer = {"__identifier": "walls", "__type": "IntGrid", "__cWid": 3, "__cHei": 2,
+             "__gridSize": 8, "layerDefUid": 1, "intGridCsv": [0, 1, 2, 0, 0, 1]}
+    level = {"identifier": "A", "iid": "i",
+             "layerInstances": [layer, {"__type": "Entities"}, {**layer, "__identifier": "b"}]}
+    apart = {"identifier": "B", "layerInstances": None, "externalRelPath": "B.ldtkl"}
+    defs = {"layers": [{"uid": 1, "intGridValues": [{"value": 1, "identifier": "rock"}]}]}
+    yield from map(json.dumps, [level, {"defs": defs, "levels": [level, apart]},
+                                {"worlds": [{"identifier": "W", "levels": [level]}]}])
+
+
+def with_rules(files: list[str], **fields: str) -> list[str]:
+    choices: list[list[dict[str, Any]]] = [
+        [],
+        [{"layer": "w*s", "set": {"solid": True}},
+         {"layer": "walls", "touch": True, "set": {"kind": 1}}],
+        [{"values": [0, 1], "set": {"cost": 3}}, {"other_than": [1], "set": {"opaque": True}}],
+        [{"layer": "walls", "property": "wall", "equals": True, "set": {"solid": True}},
+         {"layer": "walls", "class": "door", "tileset": "a", "set": {"kind": 2}}],
+    ]
+    return [json.dumps({**fields, "rules": rules})[1:-1] + "\n" + file
+            for rules in choices for file in files]
+
+
 def tokens() -> Iterator[str]:
     """Each as JSON, and encoded. The target signs them."""
     for header, claims in [
@@ -171,6 +222,9 @@ def main(corpus: Path) -> None:
         "csv": ["solid=1,2\n0,1,2,\n-1,0,3\n", 'open=0\n\ufeff0;"1"\r\n1; 0\r\n', "open=-1\n1\t-1"],
         "tiled": [f"{choice}\n{file}" for file in tiled_files()
                   for choice in ("solid_layer=walls", "solid_property=wall")],
+        "tiled_rules": with_rules([*object_files(), *list(tiled_files())[::3]]),
+        "ldtk_rules": with_rules(list(ldtk_files()), level="A") + with_rules(list(ldtk_files())),
+        "csv_rules": with_rules(["0,1,2,\n-1,0,2147483649\n", 'sep=;\r\n0;"1"\r\n1; 0\r\n']),
         "token": list(tokens()),
     }
     for name, seeds in files.items():
