@@ -32,7 +32,14 @@ internal static class AgreementTests
             }
             Equal((await remote.ExportAsync()).ToString(), replica.Export().ToString());
         }
-        string[] expected = ["path found", "path unreachable", "path exhausted", "path invalid_field", "verify valid", "verify invalid", "fov exhausted", "crowd complete"];
+        string[] expected = ["path found",
+            "path unreachable",
+            "path exhausted",
+            "path invalid_field",
+            "verify valid",
+            "verify invalid",
+            "fov exhausted",
+            "crowd complete"];
         Equal("", string.Join(", ", expected.Except(outcomes)));
     }
 
@@ -42,10 +49,12 @@ internal static class AgreementTests
         var workload = new Workload(1);
         foreach (string route in Workload.Queries)
         {
-            var used = Enumerable.Range(0, 500).SelectMany(_ => workload.Request(route)).Select(field => field.Key.Replace("_", ""));
+            var used = Enumerable.Range(0, 500).SelectMany(_ => workload.Request(route)).Select(field =>
+                field.Key.Replace("_", ""));
             var fields = typeof(Query).Assembly.GetType($"Tilepath.{route}Query", true, true)!.GetProperties()
                 .Where(field => field.DeclaringType != typeof(Query)).Select(field => field.Name);
-            Equal("", string.Join(", ", fields.Except(used, StringComparer.OrdinalIgnoreCase)), $"what {route} leaves out");
+            Equal("", string.Join(", ", fields.Except(used, StringComparer.OrdinalIgnoreCase)),
+                $"what {route} leaves out");
         }
     }
 
@@ -66,7 +75,8 @@ internal static class AgreementTests
     private static async Task<string?> Agree(RemoteMap remote, MapView local, string route, JsonNode request)
     {
         string served = await Outcome(() => Routes.Remote(remote, route, request));
-        Equal(served, await Outcome(() => Task.FromResult(Routes.Local(local, route, request))), $"{route} {request.ToJsonString()}");
+        Equal(served, await Outcome(() => Task.FromResult(Routes.Local(local, route, request))),
+            $"{route} {request.ToJsonString()}");
         return served[0] == '{' ? (string?)JsonNode.Parse(served)!["status"] : served.Split(' ')[0];
     }
 

@@ -45,16 +45,25 @@ internal static class ClientTests
         using var server = new Server();
         RemoteMap map = server.Client.Map("m");
         using var csv = new MemoryStream("\uFEFF0,1,-1\r\n4294967295,0,0\r\n"u8.ToArray());
-        var options = new ImportOptions { Format = MapFormat.Csv, Solid = [1, uint.MaxValue], Origin = (-8, 4), TileSize = 16, IdleSeconds = 9 };
+        var options = new ImportOptions
+        {
+            Format = MapFormat.Csv,
+            Solid = [1, uint.MaxValue],
+            Origin = (-8, 4),
+            TileSize = 16,
+            IdleSeconds = 9
+        };
         MapFacts facts = await map.ImportAsync(csv, options);
         Equal((new Point(-8, 4), 16, (int?)9), (facts.Origin, facts.TileSize, facts.IdleSeconds));
         Equal(".#. #..", string.Join(' ', (await map.ExportAsync()).Rows!));
 
         const string Layer = "Wände & Türen+1";
         string tiled = $$"""{"orientation": "orthogonal", "width": 2, "height": 1, "layers": [{"type": "tilelayer", "name": "{{Layer}}", "width": 2, "height": 1, "data": [0, 1]}]}""";
-        await map.ImportAsync(Encoding.UTF8.GetBytes(tiled), new ImportOptions { Format = MapFormat.Tiled, SolidLayer = Layer });
+        await map.ImportAsync(Encoding.UTF8.GetBytes(tiled),
+            new ImportOptions { Format = MapFormat.Tiled, SolidLayer = Layer });
         Equal(".#", (await map.ExportAsync()).Rows![0]);
-        await Refused(ErrorCodes.BadMapFile, () => map.ImportAsync("..\n."u8.ToArray(), new ImportOptions { Format = MapFormat.Text }));
+        await Refused(ErrorCodes.BadMapFile, () =>
+            map.ImportAsync("..\n."u8.ToArray(), new ImportOptions { Format = MapFormat.Text }));
     }
 
     public static async Task TextAndNumbersSurviveAnyCulture()
@@ -68,11 +77,12 @@ internal static class ClientTests
         {
             Rows = [string.Concat(glyphs)],
             Origin = (-5, -5),
-            Legend = glyphs.Index().ToDictionary(glyph => glyph.Item, glyph => new TileProperties { Kind = glyph.Place }),
+            Legend = glyphs.ToDictionary(glyph => glyph, glyph => new TileProperties { Kind = glyph[0] % 64 }),
         };
         using LocalMap local = LocalMap.Create(source);
         Equal(local.Hash, (await server.Client.Map("m").PutAsync(source)).Hash);
-        var refusal = await Refused(ErrorCodes.InvalidField, () => server.Client.Map("m").PathAsync(new() { To = (1, 0), Profile = "\"🌊\\" }));
+        var refusal = await Refused(ErrorCodes.InvalidField, () =>
+            server.Client.Map("m").PathAsync(new() { To = (1, 0), Profile = "\"🌊\\" }));
         True(refusal.Message.Contains("\"🌊\\"));
         Equal("name", (await Refused(ErrorCodes.InvalidField, () => server.Client.Map("a/b?c").FactsAsync())).Field);
         await Refused(ErrorCodes.InvalidField, Now(() => server.Client.Map("..")));
@@ -109,7 +119,12 @@ internal static class ClientTests
         using var shell = new Shell();
         using var server = new Server("--signing-key-file", shell.Write("key", Key));
         long expiry = 1;
-        using var client = new TilepathClient(server.Url, new ClientOptions { TokenProvider = _ => Task.FromResult(Sign(Key, expiry)) });
+        using var client = new TilepathClient(server.Url,
+            new ClientOptions
+            {
+                TokenProvider = _ =>
+            Task.FromResult(Sign(Key, expiry))
+            });
         await Refused(ErrorCodes.Unauthorized, () => client.Map("m").PutAsync(Small));
         expiry = DateTimeOffset.UtcNow.ToUnixTimeSeconds() + 600;
         await client.Map("m").PutAsync(Small);
@@ -119,7 +134,12 @@ internal static class ClientTests
         using Replica replica = await Replica.OpenAsync(fixedToken.Map("m"));
         Equal(4, replica.Width);
 
-        using var stuck = new TilepathClient(server.Url, new ClientOptions { TokenProvider = _ => new TaskCompletionSource<string>().Task });
+        using var stuck = new TilepathClient(server.Url,
+            new ClientOptions
+            {
+                TokenProvider = _ =>
+            new TaskCompletionSource<string>().Task
+            });
         using var cancel = new CancellationTokenSource(20);
         await Throws<OperationCanceledException>(() => stuck.AboutAsync(cancel.Token));
     }
@@ -128,9 +148,15 @@ internal static class ClientTests
     {
         using var server = new Server();
         using var proxy = new Proxy();
-        using var client = new TilepathClient(server.Url, new ClientOptions { Handler = proxy, Timeout = TimeSpan.FromSeconds(1) });
-        const string Edited = """{"later": [{"a": [1.5e3, null, "\u00e9"]}], "changed": 1, "version": 2, "hash": "0"}""";
-        string[] foreign = ["<html>", "{}", Edited + "x", "{\"a\":" + new string('[', 100_000), .. Enumerable.Range(0, Edited.Length).Select(end => Edited[..end])];
+        using var client = new TilepathClient(server.Url,
+            new ClientOptions { Handler = proxy, Timeout = TimeSpan.FromSeconds(1) });
+        const string Edited =
+            """{"later": [{"a": [1.5e3, null, "\u00e9"]}], "changed": 1, "version": 2, "hash": "0"}""";
+        string[] foreign = ["<html>",
+            "{}",
+            Edited + "x",
+            "{\"a\":" + new string('[', 100_000),
+            .. Enumerable.Range(0, Edited.Length).Select(end => Edited[..end])];
         foreach (var (status, text) in foreign.Select(text => (200, text)).Append((502, "Bad Gateway")))
         {
             proxy.Intercept = (_, _) => Proxy.Reply(status, text);
@@ -153,11 +179,10 @@ internal static class ClientTests
         await Throws<ArgumentException>(Now(() => new TilepathClient("localhost:8080")));
     }
 
-    private static IEnumerable<(string Item, int Place)> Index(this string[] items) => items.Select((item, place) => (item, place));
-
     private static string Sign(string key, long expiry)
     {
-        static string Encode(byte[] bytes) => Convert.ToBase64String(bytes).TrimEnd('=').Replace('+', '-').Replace('/', '_');
+        static string Encode(byte[] bytes) =>
+            Convert.ToBase64String(bytes).TrimEnd('=').Replace('+', '-').Replace('/', '_');
         string claims = $$"""{"exp": {{expiry}}, "maps": ["m"], "may": ["manage", "query", "read"]}""";
         string signed = Encode("""{"alg": "HS256"}"""u8.ToArray()) + "." + Encode(Encoding.UTF8.GetBytes(claims));
         return signed + "." + Encode(HMACSHA256.HashData(Encoding.UTF8.GetBytes(key), Encoding.UTF8.GetBytes(signed)));

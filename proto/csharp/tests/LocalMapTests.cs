@@ -14,7 +14,14 @@ internal static class LocalMapTests
         PathQuery[] queries =
         [
             new(),
-            new() { Smooth = true, Profile = "foot", Blocked = new List<Point> { (3, 3) }, IfHash = map.Hash, Diagonal = Diagonal.Loose },
+            new()
+            {
+                Smooth = true,
+                Profile = "foot",
+                Blocked = new List<Point> { (3, 3) },
+                IfHash = map.Hash,
+                Diagonal = Diagonal.Loose
+            },
             new() { Within = 2, Avoid = new[] { new AvoidArea { Center = (9, 9), Radius = 4, Add = 9 } } },
         ];
         Point[] places = [.. Enumerable.Range(0, 300).Select(_ => new Point(random.Next(70), random.Next(20)))];
@@ -117,7 +124,8 @@ internal static class LocalMapTests
         }
         GC.Collect();
         GC.WaitForPendingFinalizers();
-        True(answers.All(answer => answer.Value == (answer.Key % 2 == 1 ? QueryStatus.Found : QueryStatus.Unreachable)));
+        True(answers.All(answer =>
+            answer.Value == (answer.Key % 2 == 1 ? QueryStatus.Found : QueryStatus.Unreachable)));
     }
 
     public static async Task BadInputIsRefusedByName()
@@ -128,10 +136,18 @@ internal static class LocalMapTests
             ("rows[1]", new() { Rows = ["..", "."] }),
             ("rows[0]", new() { Rows = ["?"] }),
             ("rows[0]", new() { Rows = [null!] }),
-            ("rows[1]", new() { NumberRows = [[0], [7]], Legend = new Dictionary<string, TileProperties> { ["0"] = new() } }),
+            ("rows[1]", new()
+            {
+                NumberRows = [[0], [7]],
+                Legend = new Dictionary<string, TileProperties> { ["0"] = new() }
+            }),
             ("legend.ab", new() { Rows = ["."], Legend = new Dictionary<string, TileProperties> { ["ab"] = new() } }),
             ("profiles.a b", new() { Rows = ["."], Profiles = new Dictionary<string, Profile> { ["a b"] = new() } }),
-            ("profiles.a.kinds.64", new() { Rows = ["."], Profiles = new Dictionary<string, Profile> { ["a"] = new() { Kinds = new Dictionary<int, int> { [64] = 1 } } } }),
+            ("profiles.a.kinds.64", new()
+            {
+                Rows = ["."],
+                Profiles = new Dictionary<string, Profile> { ["a"] = new() { Kinds = new Dictionary<int, int> { [64] = 1 } } }
+            }),
             ("portals[0].to", new() { Rows = ["..."], Portals = [new Portal { To = (3, 0) }] }),
             ("tile_size", new() { Rows = ["..."], TileSize = 500_000_000 }),
         ];
@@ -140,10 +156,14 @@ internal static class LocalMapTests
             Equal(field, (await Refused(ErrorCodes.InvalidField, Now(() => LocalMap.Create(source)))).Field);
         }
         using LocalMap map = Open();
-        Equal("diagonal", (await Refused(ErrorCodes.InvalidField, Now(() => map.Path(new() { To = (1, 1), Diagonal = (Diagonal)9 })))).Field);
-        Equal("units[0]", (await Refused(ErrorCodes.InvalidField, Now(() => map.Crowd(new() { Units = [null!] })))).Field);
-        Equal("sources", (await Refused(ErrorCodes.InvalidField, Now(() => map.Field(new() { Sources = null! })))).Field);
+        Equal("diagonal", (await Refused(ErrorCodes.InvalidField, Now(() =>
+            map.Path(new() { To = (1, 1), Diagonal = (Diagonal)9 })))).Field);
+        Equal("units[0]",
+            (await Refused(ErrorCodes.InvalidField, Now(() => map.Crowd(new() { Units = [null!] })))).Field);
+        Equal("sources",
+            (await Refused(ErrorCodes.InvalidField, Now(() => map.Field(new() { Sources = null! })))).Field);
     }
 
-    private static LocalMap Open(LocalMapOptions? options = null) => LocalMap.Create(new MapSource { Width = 100, Height = 100 }, options);
+    private static LocalMap Open(LocalMapOptions? options = null) =>
+        LocalMap.Create(new MapSource { Width = 100, Height = 100 }, options);
 }

@@ -80,9 +80,15 @@ internal static class ReplicaTests
         using Replica replica = await Replica.OpenAsync(client.Map("cave"));
         ConcurrentQueue<Synced> news = new();
         ConcurrentQueue<Exception> errors = new();
-        Task following = replica.FollowAsync(new FollowOptions { WaitSeconds = 60, OnChange = news.Enqueue, OnError = errors.Enqueue });
+        Task following = replica.FollowAsync(new FollowOptions
+        {
+            WaitSeconds = 60,
+            OnChange = news.Enqueue,
+            OnError = errors.Enqueue
+        });
         await Task.Delay(500);
-        True(!proxy.Replies.Any(reply => reply.RequestMessage!.RequestUri!.AbsolutePath.EndsWith("changes")), "it waits, and does not poll");
+        True(!proxy.Replies.Any(reply => reply.RequestMessage!.RequestUri!.AbsolutePath.EndsWith("changes")),
+            "it waits, and does not poll");
         Equal(0, (await replica.SyncAsync()).Changes.Count);
         await cave.CarveAsync(Door);
         await Eventually(() => news.Count == 1);
@@ -92,7 +98,8 @@ internal static class ReplicaTests
         await server.Cave();
         await Eventually(() => news.Count == 2);
         True(!errors.IsEmpty && news.Last().Reloaded != null);
-        Equal(5000, (await Refused(ErrorCodes.OverLimit, Now(() => replica.Tile(new TileQuery { MaxSteps = 5001 })))).Limit);
+        Equal(5000, (await Refused(ErrorCodes.OverLimit, Now(() =>
+            replica.Tile(new TileQuery { MaxSteps = 5001 })))).Limit);
         replica.Dispose();
         await following;
         await Throws<ObjectDisposedException>(() => replica.SyncAsync());
@@ -104,7 +111,8 @@ internal static class ReplicaTests
         RemoteMap cave = await server.Cave();
         using var proxy = new Proxy();
         using TilepathClient client = proxy.Client(server);
-        using Replica replica = await Replica.OpenAsync(client.Map("cave"), new ReplicaOptions { Timeout = TimeSpan.FromSeconds(2) });
+        using Replica replica = await Replica.OpenAsync(client.Map("cave"),
+            new ReplicaOptions { Timeout = TimeSpan.FromSeconds(2) });
         proxy.Intercept = (_, cancel) => Proxy.Silence(cancel);
         var errors = new ConcurrentQueue<Exception>();
         using var stop = new CancellationTokenSource();

@@ -18,7 +18,8 @@ internal static class SceneTests
             {
                 await foreach (WireObject reply in Play(server.Client, maps, call!))
                 {
-                    True(Holds(call!["expect"] ?? new JsonObject(), JsonNode.Parse(reply.ToString())), $"{scene["name"]}: {call.ToJsonString()} gave {reply}");
+                    True(Holds(call!["expect"] ?? new JsonObject(), JsonNode.Parse(reply.ToString())),
+                        $"{scene["name"]}: {call.ToJsonString()} gave {reply}");
                 }
                 played++;
             }
@@ -32,7 +33,8 @@ internal static class SceneTests
         True(played > 4000);
     }
 
-    private static async IAsyncEnumerable<WireObject> Play(TilepathClient client, Dictionary<string, (Replica, LocalMap)> maps, JsonNode call)
+    private static async IAsyncEnumerable<WireObject> Play(TilepathClient client,
+        Dictionary<string, (Replica, LocalMap)> maps, JsonNode call)
     {
         var url = new Uri(new Uri("http://scene"), (string)call["url"]!);
         RemoteMap remote = client.Map(url.Segments[3].TrimEnd('/'));
@@ -43,7 +45,9 @@ internal static class SceneTests
             Replica opened = await Replica.OpenAsync(remote);
             // Only the server reads files.
             bool isFile = url.Query != "" || body["file"] != null;
-            LocalMap made = isFile ? opened.Fork() : LocalMap.Create(Routes.Typed<MapSource>(body), new() { Version = facts.Version });
+            LocalMap made = isFile
+                ? opened.Fork()
+                : LocalMap.Create(Routes.Typed<MapSource>(body), new() { Version = facts.Version });
             Equal(facts.Hash, made.Hash);
             maps[remote.Name] = (opened, made);
             yield return facts;

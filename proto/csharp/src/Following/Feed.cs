@@ -17,13 +17,16 @@ namespace Tilepath
         private readonly TimeSpan timeout;
 
         public Feed(RemoteMap remote, ReplicaOptions options) =>
-            (this.remote, anyEngine, timeout) = (remote, options.AnyEngine, Deadline.Limit(options.Timeout, nameof(options.Timeout)));
+            (this.remote, anyEngine, timeout) =
+                (remote, options.AnyEngine, Deadline.Limit(options.Timeout, nameof(options.Timeout)));
 
         /// <summary>Whether the feed cannot lead on from the version that was asked about.</summary>
         public static bool IsStale(TilepathException refusal) =>
             refusal.Code is ErrorCodes.VersionGone or ErrorCodes.VersionAhead or ErrorCodes.HashMismatch;
 
-        /// <summary>Gives back the snapshot if it is that version with that hash. Otherwise it frees it, and throws.</summary>
+        /// <summary>
+        /// Gives back the snapshot if it is that version with that hash. Otherwise it frees it, and throws.
+        /// </summary>
         public static Snapshot Verified(Snapshot? snapshot, long version, string hash)
         {
             if (snapshot?.Version == version && snapshot.Hash == hash)
@@ -57,7 +60,8 @@ namespace Tilepath
                 {
                     MapFacts facts = await Deadline.Run(timeout, remote.FactsAsync, cancel).ConfigureAwait(false);
                     MapSource source = await Deadline.Run(
-                        timeout * ExportTimeouts, limited => remote.ExportAsync(facts.Version, limited), cancel).ConfigureAwait(false);
+                        timeout * ExportTimeouts, limited => remote.ExportAsync(facts.Version, limited), cancel)
+                            .ConfigureAwait(false);
                     return Verified(MapBuilder.Build(source, facts.Version), facts.Version, facts.Hash);
                 }
                 catch (TilepathException refusal) when (IsStale(refusal) && tries < LoadTries)
@@ -72,19 +76,24 @@ namespace Tilepath
             var changes = new List<Change>();
             var request = new ChangesRequest
             {
-                Since = since.Version, IfHash = since.Hash, Limit = ChangesPerPage, Wait = waitSeconds > 0 ? waitSeconds : null,
+                Since = since.Version,
+                IfHash = since.Hash,
+                Limit = ChangesPerPage,
+                Wait = waitSeconds > 0 ? waitSeconds : null,
             };
             // Not each page's newest version, which a busy map could keep out of reach for ever.
             for (long goal = long.MaxValue; request.Since < goal; request.Wait = null)
             {
                 TimeSpan limit = timeout + TimeSpan.FromSeconds(request.Wait ?? 0);
-                ChangesPage page = await Deadline.Run(limit, limited => remote.ChangesAsync(request, limited), cancel).ConfigureAwait(false);
+                ChangesPage page = await Deadline.Run(limit, limited => remote.ChangesAsync(request, limited), cancel)
+                    .ConfigureAwait(false);
                 if (page.Changes.Count == 0)
                 {
                     break;
                 }
                 changes.AddRange(page.Changes);
-                (request.Since, request.IfHash, goal) = (changes[^1].Version, changes[^1].Hash, Math.Min(goal, page.Version));
+                (request.Since, request.IfHash) = (changes[^1].Version, changes[^1].Hash);
+                goal = Math.Min(goal, page.Version);
             }
             return changes;
         }

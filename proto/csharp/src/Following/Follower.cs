@@ -18,10 +18,12 @@ namespace Tilepath
 
         public Follower(Replica replica, FollowOptions options)
         {
-            (this.replica, this.options, waitSeconds, interval) = (replica, options, options.WaitSeconds, options.Interval);
+            (this.replica, this.options) = (replica, options);
+            (waitSeconds, interval) = (options.WaitSeconds, options.Interval);
             if (waitSeconds is < 0 or > LongestWait || interval <= TimeSpan.Zero)
             {
-                throw new ArgumentOutOfRangeException(nameof(options), $"WaitSeconds must be 0 to {LongestWait}, and Interval over zero");
+                throw new ArgumentOutOfRangeException(nameof(options),
+                    $"WaitSeconds must be 0 to {LongestWait}, and Interval over zero");
             }
         }
 

@@ -5,7 +5,10 @@ namespace Tilepath
 {
     public sealed class ReplicaOptions : HistoryOptions
     {
-        /// <summary>Accepts a server of another engine, where Shortest may count its steps, and crowds move, differently.</summary>
+        /// <summary>
+        /// Accepts a server of another engine, where Shortest may count its steps, and crowds move,
+        /// differently.
+        /// </summary>
         public bool AnyEngine { get; set; }
 
         /// <summary>

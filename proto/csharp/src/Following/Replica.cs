@@ -22,7 +22,8 @@ namespace Tilepath
         public RemoteMap Remote { get; }
 
         /// <summary>Loads the newest version of the map.</summary>
-        public static async Task<Replica> OpenAsync(RemoteMap remote, ReplicaOptions? options = null, CancellationToken cancel = default)
+        public static async Task<Replica> OpenAsync(RemoteMap remote, ReplicaOptions? options = null,
+            CancellationToken cancel = default)
         {
             options ??= new ReplicaOptions();
             var feed = new Feed(remote, options);
@@ -73,7 +74,9 @@ namespace Tilepath
 
         internal Task<Synced> Sync(CancellationToken cancel) => InTurn(() => CatchUp(null, cancel), cancel);
 
-        /// <summary>Syncs once the server has news. It waits outside the syncs' turns, so it holds none of them up.</summary>
+        /// <summary>
+        /// Syncs once the server has news. It waits outside the syncs' turns, so it holds none of them up.
+        /// </summary>
         internal async Task<Synced> SyncOnChange(int waitSeconds, CancellationToken cancel)
         {
             Snapshot since = History.Newest;
@@ -86,7 +89,8 @@ namespace Tilepath
             {
                 // Another sync may have reloaded by now, so ask again in turn.
             }
-            return await InTurn(() => CatchUp(History.Newest == since ? changes : null, cancel), cancel).ConfigureAwait(false);
+            return await InTurn(() => CatchUp(History.Newest == since ? changes : null, cancel), cancel)
+                .ConfigureAwait(false);
         }
 
         private CancellationTokenSource Link(CancellationToken cancel)

@@ -16,7 +16,9 @@ namespace Tilepath
         /// </summary>
         public Func<CancellationToken, Task<string>>? TokenProvider { get; set; }
 
-        /// <summary>How long a request may take, beyond its wait for changes, before it fails with <c>no_reply</c>.</summary>
+        /// <summary>
+        /// How long a request may take, beyond its wait for changes, before it fails with <c>no_reply</c>.
+        /// </summary>
         public TimeSpan Timeout { get; set; } = TimeSpan.FromMinutes(5);
 
         /// <summary>Whether large bodies are compressed, both ways.</summary>

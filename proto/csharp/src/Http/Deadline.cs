@@ -15,7 +15,8 @@ namespace Tilepath
             : throw new ArgumentOutOfRangeException(name, limit, "a timeout must be over zero");
 
         /// <summary>Runs a request. Running out of time is <c>no_reply</c>, not a cancellation.</summary>
-        public static async Task<T> Run<T>(TimeSpan limit, Func<CancellationToken, Task<T>> send, CancellationToken cancel)
+        public static async Task<T> Run<T>(TimeSpan limit, Func<CancellationToken, Task<T>> send,
+            CancellationToken cancel)
         {
             using var both = CancellationTokenSource.CreateLinkedTokenSource(cancel);
             both.CancelAfter(limit < Longest ? limit : Timeout.InfiniteTimeSpan);

@@ -28,7 +28,8 @@ namespace Tilepath
         public string Name { get; }
 
         /// <summary>Creates or replaces the map: from a size, from rows, as a copy, or from a level by rules.</summary>
-        public Task<MapFacts> PutAsync(MapSource source, Precondition? condition = null, CancellationToken cancel = default) =>
+        public Task<MapFacts> PutAsync(MapSource source, Precondition? condition = null,
+            CancellationToken cancel = default) =>
             Put(Call.Json(source), null, condition, cancel);
 
         /// <summary>Creates or replaces the map from the contents of a file.</summary>
@@ -55,29 +56,35 @@ namespace Tilepath
 
         /// <summary>The map, in a form that <see cref="PutAsync"/> and <see cref="LocalMap.Create"/> take.</summary>
         public Task<MapSource> ExportAsync(long? version = null, CancellationToken cancel = default) =>
-            transport.Json(new Call(HttpMethod.Get, path + "/tiles", new ExportRequest { Version = version }), new MapSource(), cancel);
+            transport.Json(new Call(HttpMethod.Get, path + "/tiles", new ExportRequest { Version = version }),
+                new MapSource(), cancel);
 
         /// <summary>One page of what happened after a version. With Wait, it waits for something to happen.</summary>
         public Task<ChangesPage> ChangesAsync(ChangesRequest request, CancellationToken cancel = default)
         {
             TimeSpan wait = TimeSpan.FromSeconds(Math.Max(request.Wait ?? 0, 0));
-            return transport.Json(new Call(HttpMethod.Get, path + "/changes", request) { Wait = wait }, new ChangesPage(), cancel);
+            return transport.Json(new Call(HttpMethod.Get, path + "/changes", request) { Wait = wait },
+                new ChangesPage(), cancel);
         }
 
         /// <summary>Opens a shape.</summary>
-        public Task<Edited> CarveAsync(ShapeRequest request, Precondition? condition = null, CancellationToken cancel = default) =>
+        public Task<Edited> CarveAsync(ShapeRequest request, Precondition? condition = null,
+            CancellationToken cancel = default) =>
             Post("carve", request, new Edited(), condition, cancel);
 
         /// <summary>Fills a shape with rock.</summary>
-        public Task<Edited> FillAsync(ShapeRequest request, Precondition? condition = null, CancellationToken cancel = default) =>
+        public Task<Edited> FillAsync(ShapeRequest request, Precondition? condition = null,
+            CancellationToken cancel = default) =>
             Post("fill", request, new Edited(), condition, cancel);
 
         /// <summary>Sets some properties of a shape's tiles.</summary>
-        public Task<Edited> PaintAsync(PaintRequest request, Precondition? condition = null, CancellationToken cancel = default) =>
+        public Task<Edited> PaintAsync(PaintRequest request, Precondition? condition = null,
+            CancellationToken cancel = default) =>
             Post("paint", request, new Edited(), condition, cancel);
 
         /// <summary>Applies edits in order as one version, all or none.</summary>
-        public Task<Edited> EditsAsync(EditsRequest request, Precondition? condition = null, CancellationToken cancel = default) =>
+        public Task<Edited> EditsAsync(EditsRequest request, Precondition? condition = null,
+            CancellationToken cancel = default) =>
             Post("edits", request, new Edited(), condition, cancel);
 
         /// <summary>A route from one position to another, or to the cheapest of several goals.</summary>
@@ -123,11 +130,18 @@ namespace Tilepath
             return (await Post("batch", request, result, null, cancel).ConfigureAwait(false)).StampResults();
         }
 
-        private Task<MapFacts> Put(byte[] body, ImportOptions? options, Precondition? condition, CancellationToken cancel) =>
-            transport.Json(new Call(HttpMethod.Put, path, options) { Body = body, Precondition = condition }, new MapFacts(), cancel);
+        private Task<MapFacts> Put(byte[] body, ImportOptions? options, Precondition? condition,
+            CancellationToken cancel) =>
+            transport.Json(new Call(HttpMethod.Put, path, options) { Body = body, Precondition = condition },
+                new MapFacts(), cancel);
 
-        private Task<T> Post<T>(string route, WireObject request, T result, Precondition? condition, CancellationToken cancel)
-            where T : WireObject =>
-            transport.Json(new Call(HttpMethod.Post, $"{path}/{route}") { Body = Call.Json(request), Precondition = condition }, result, cancel);
+        private Task<T> Post<T>(string route, WireObject request, T result, Precondition? condition,
+            CancellationToken cancel)
+            where T : WireObject
+        {
+            var call = new Call(HttpMethod.Post, $"{path}/{route}") { Precondition = condition };
+            call.Body = Call.Json(request);
+            return transport.Json(call, result, cancel);
+        }
     }
 }

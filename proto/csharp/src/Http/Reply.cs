@@ -38,8 +38,12 @@ namespace Tilepath
             ErrorDetails error = Read(new ErrorReply()).Error;
             return new TilepathException(status, error.Code, error.Message)
             {
-                Field = error.Field, Limit = error.Limit, Version = error.Version, Hash = error.Hash,
-                Contents = error.Contents, RetryAfter = retryAfter,
+                Field = error.Field,
+                Limit = error.Limit,
+                Version = error.Version,
+                Hash = error.Hash,
+                Contents = error.Contents,
+                RetryAfter = retryAfter,
             };
         }
     }

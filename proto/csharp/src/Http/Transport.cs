@@ -24,7 +24,8 @@ namespace Tilepath
         {
             if (!Uri.TryCreate(url, UriKind.Absolute, out Uri given) || given.Scheme is not ("http" or "https"))
             {
-                throw new ArgumentException($"the server's URL must begin with http:// or https://; got {url}", nameof(url));
+                throw new ArgumentException($"the server's URL must begin with http:// or https://; got {url}",
+                    nameof(url));
             }
             server = new Uri(given.GetLeftPart(UriPartial.Path).TrimEnd('/') + "/");
             Task<string> fixedToken = Task.FromResult(options.Token ?? "");
@@ -32,10 +33,8 @@ namespace Tilepath
             timeout = Deadline.Limit(options.Timeout, nameof(options.Timeout));
             gzip = options.Gzip;
             // A redirect may turn a write into a GET, which would then seem to succeed.
-            http = new HttpClient(options.Handler ?? new HttpClientHandler { AllowAutoRedirect = false }, options.Handler == null)
-            {
-                Timeout = Timeout.InfiniteTimeSpan,
-            };
+            HttpMessageHandler handler = options.Handler ?? new HttpClientHandler { AllowAutoRedirect = false };
+            http = new HttpClient(handler, options.Handler == null) { Timeout = Timeout.InfiniteTimeSpan };
         }
 
         public void Dispose() => http.Dispose();
@@ -52,18 +51,21 @@ namespace Tilepath
         private async Task<Reply> Exchange(Call call, CancellationToken cancel)
         {
             cancel.ThrowIfCancellationRequested();
-            using HttpRequestMessage request = Request(call, await token(cancel).OrCancel(cancel).ConfigureAwait(false));
+            string bearer = await token(cancel).OrCancel(cancel).ConfigureAwait(false);
+            using HttpRequestMessage request = Request(call, bearer);
             try
             {
                 using HttpResponseMessage response = await http.SendAsync(request, cancel).ConfigureAwait(false);
                 var reply = new Reply((int)response.StatusCode, await Unpack(response.Content).ConfigureAwait(false));
                 return response.IsSuccessStatusCode ? reply : throw reply.Refusal(response.Headers.RetryAfter?.Delta);
             }
-            catch (Exception cause) when (cause is HttpRequestException or IOException or WebException or InvalidDataException)
+            catch (Exception cause) when (
+                cause is HttpRequestException or IOException or WebException or InvalidDataException)
             {
                 cancel.ThrowIfCancellationRequested();
                 string message = $"no reply from {server.Authority}: {cause.GetBaseException().Message}";
-                throw new TilepathException(0, cause is InvalidDataException ? ErrorCodes.BadReply : ErrorCodes.NoReply, message, cause);
+                string code = cause is InvalidDataException ? ErrorCodes.BadReply : ErrorCodes.NoReply;
+                throw new TilepathException(0, code, message, cause);
             }
         }
 
@@ -84,7 +86,9 @@ namespace Tilepath
             }
             if (call.Body != null)
             {
-                request.Content = gzip && call.Body.Length >= LeastPackedBytes ? Pack(call.Body) : new ByteArrayContent(call.Body);
+                request.Content = gzip && call.Body.Length >= LeastPackedBytes
+                    ? Pack(call.Body)
+                    : new ByteArrayContent(call.Body);
             }
             return request;
         }
@@ -104,7 +108,9 @@ namespace Tilepath
         // Here rather than in the handler, which may be the user's.
         private static async Task<byte[]> Unpack(HttpContent? content)
         {
-            byte[] body = content == null ? Array.Empty<byte>() : await content.ReadAsByteArrayAsync().ConfigureAwait(false);
+            byte[] body = content == null
+                ? Array.Empty<byte>()
+                : await content.ReadAsByteArrayAsync().ConfigureAwait(false);
             if (content?.Headers.ContentEncoding.Contains("gzip") != true)
             {
                 return body;

@@ -100,7 +100,9 @@ namespace Tilepath
             while (true)
             {
                 int length = text.AsSpan(at).IndexOfAny((byte)'"', (byte)'\\');
-                string piece = length < 0 ? throw Expected("a closing quote") : Encoding.UTF8.GetString(text, at, length);
+                string piece = length < 0
+                    ? throw Expected("a closing quote")
+                    : Encoding.UTF8.GetString(text, at, length);
                 at += length + 1;
                 if (text[at - 1] == '"')
                 {

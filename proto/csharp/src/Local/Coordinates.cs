@@ -11,8 +11,10 @@ namespace Tilepath
 
         private Coordinates(Point origin, long before, long after)
         {
-            (minX, maxX) = (Math.Max(origin.X - before, -TP_LIMIT_WORLD_COORDINATE), Math.Min(origin.X + after, TP_LIMIT_WORLD_COORDINATE));
-            (minY, maxY) = (Math.Max(origin.Y - before, -TP_LIMIT_WORLD_COORDINATE), Math.Min(origin.Y + after, TP_LIMIT_WORLD_COORDINATE));
+            (minX, maxX) = (Math.Max(origin.X - before, -TP_LIMIT_WORLD_COORDINATE),
+                Math.Min(origin.X + after, TP_LIMIT_WORLD_COORDINATE));
+            (minY, maxY) = (Math.Max(origin.Y - before, -TP_LIMIT_WORLD_COORDINATE),
+                Math.Min(origin.Y + after, TP_LIMIT_WORLD_COORDINATE));
         }
 
         public static Coordinates Within(int limit) => new(default, limit, limit);

@@ -73,7 +73,10 @@ namespace Tilepath
             }
         }
 
-        /// <summary>Adds the version after <paramref name="previous"/>, which the caller has leased, and takes it over.</summary>
+        /// <summary>
+        /// Adds the version after <paramref name="previous"/>, which the caller has leased, and takes it
+        /// over.
+        /// </summary>
         public void Add(Snapshot previous, Snapshot snapshot)
         {
             long added = maxPast == 0 ? 0 : previous.BytesBeside(snapshot);

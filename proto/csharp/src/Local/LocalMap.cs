@@ -27,7 +27,8 @@ namespace Tilepath
             options ??= new LocalMapOptions();
             if (options.Version < 1 || options.MaxSteps is < 1 or > Constants.TP_LIMIT_STEPS)
             {
-                throw new ArgumentOutOfRangeException(nameof(options), $"Version must be 1 or more, and MaxSteps 1 to {Constants.TP_LIMIT_STEPS}");
+                throw new ArgumentOutOfRangeException(nameof(options),
+                    $"Version must be 1 or more, and MaxSteps 1 to {Constants.TP_LIMIT_STEPS}");
             }
             var history = new History(options);
             history.Restart(MapBuilder.Build(source, options.Version));
@@ -44,8 +45,15 @@ namespace Tilepath
         public Edited Paint(PaintRequest request) => Lone(request.IfVersion, request.IfHash, new Edit
         {
             Op = EditOp.Paint,
-            Center = request.Center, Radius = request.Radius, Rect = request.Rect, Tiles = request.Tiles, Space = request.Space,
-            Solid = request.Solid, Opaque = request.Opaque, Cost = request.Cost, Kind = request.Kind,
+            Center = request.Center,
+            Radius = request.Radius,
+            Rect = request.Rect,
+            Tiles = request.Tiles,
+            Space = request.Space,
+            Solid = request.Solid,
+            Opaque = request.Opaque,
+            Cost = request.Cost,
+            Kind = request.Kind,
         });
 
         /// <summary>Applies edits in order as one version, all or none.</summary>
@@ -54,7 +62,11 @@ namespace Tilepath
         private Edited Shape(EditOp op, ShapeRequest request) => Lone(request.IfVersion, request.IfHash, new Edit
         {
             Op = op,
-            Center = request.Center, Radius = request.Radius, Rect = request.Rect, Tiles = request.Tiles, Space = request.Space,
+            Center = request.Center,
+            Radius = request.Radius,
+            Rect = request.Rect,
+            Tiles = request.Tiles,
+            Space = request.Space,
         });
 
         private Edited Lone(long? ifVersion, string? ifHash, Edit edit) =>

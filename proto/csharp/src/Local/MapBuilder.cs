@@ -24,13 +24,14 @@ namespace Tilepath
             if (Math.Max(options.origin.X + ((long)options.width * options.tile_size),
                 options.origin.Y + ((long)options.height * options.tile_size)) > TP_LIMIT_WORLD_COORDINATE)
             {
-                throw Refuse.Field("tile_size", $"the map must end within {TP_LIMIT_WORLD_COORDINATE} world units; lower tile_size or origin");
+                throw Refuse.Field("tile_size",
+                    $"the map must end within {TP_LIMIT_WORLD_COORDINATE} world units; lower tile_size or origin");
             }
 
             using Workspace workspace = Workspace.Borrow();
             tp_map_extras extras = default;
-            extras.profiles = Profiles(workspace, source.Profiles?.ToArray() ?? Array.Empty<KeyValuePair<string, Profile>>(), out extras.profile_count);
-            extras.portals = Portals(workspace, source.Portals ?? Array.Empty<Portal>(), options, out extras.portal_count);
+            extras.profiles = Profiles(workspace, source.Profiles, out extras.profile_count);
+            extras.portals = Portals(workspace, source.Portals, options, out extras.portal_count);
             fixed (ushort* tiles = grid?.Tiles)
             fixed (byte* kinds = grid?.Kinds)
             {
@@ -46,7 +47,8 @@ namespace Tilepath
         {
             source.CheckRanges();
             Refuse.If(source.CopyOf != null, "copy_of", "to a local map, which Fork copies");
-            Refuse.If(source.Format != null || source.File != null || source.Rules != null, "format", "to a local map, as only the server reads levels");
+            Refuse.If(source.Format != null || source.File != null || source.Rules != null, "format",
+                "to a local map, as only the server reads levels");
             Refuse.If(source.Version != null, "version", "without copy_of");
             Refuse.If(hasRows && source.Width != null, "width", "beside rows");
             Refuse.If(hasRows && source.Height != null, "height", "beside rows");
@@ -56,8 +58,10 @@ namespace Tilepath
             Refuse.Missing(!hasRows && source.Height == null, "height", "unless rows is given");
         }
 
-        private static tp_profile* Profiles(Workspace workspace, KeyValuePair<string, Profile>[] named, out uint count)
+        private static tp_profile* Profiles(Workspace workspace, IReadOnlyDictionary<string, Profile>? given,
+            out uint count)
         {
+            KeyValuePair<string, Profile>[] named = given?.ToArray() ?? Array.Empty<KeyValuePair<string, Profile>>();
             Refuse.Length(named.Length, 0, TP_LIMIT_PROFILES, "profiles");
             count = (uint)named.Length;
             tp_profile* profiles = workspace.Allocate<tp_profile>(named.Length);
@@ -91,23 +95,25 @@ namespace Tilepath
             if (name.Length is 0 or > TP_LIMIT_PROFILE_NAME || !char.IsLetterOrDigit(name[0]) ||
                 !name.All(letter => letter is '_' or '.' or '-' || (letter < 128 && char.IsLetterOrDigit(letter))))
             {
-                throw Refuse.Field(null, $"a profile's name must be 1 to {TP_LIMIT_PROFILE_NAME} of A-Z a-z 0-9 _ . -, and begin with a letter or digit");
+                throw Refuse.Field(null, $"a profile's name must be 1 to {TP_LIMIT_PROFILE_NAME} of " +
+                    "A-Z a-z 0-9 _ . -, and begin with a letter or digit");
             }
             byte* text = workspace.Allocate<byte>(name.Length + 1);
             Encoding.ASCII.GetBytes(name, new Span<byte>(text, name.Length));
             return text;
         }
 
-        private static tp_portal* Portals(Workspace workspace, IReadOnlyList<Portal> list, in tp_map_options map, out uint count)
+        private static tp_portal* Portals(Workspace workspace, IReadOnlyList<Portal>? list, in tp_map_options map,
+            out uint count)
         {
-            count = (uint)list.Count;
+            count = (uint)(list?.Count ?? 0);
             tp_portal* portals = workspace.Allocate<tp_portal>((int)count);
             var ends = new HashSet<(Point, Point)>();
             for (int i = 0; i < count; i++)
             {
                 try
                 {
-                    Portal portal = Refuse.Checked(list[i]);
+                    Portal portal = Refuse.Checked(list![i]);
                     MapEditor.CheckPortal(portal.From, portal.To, map.width, map.height);
                     portals[i] = ends.Add((portal.From, portal.To))
                         ? new tp_portal { from = portal.From, to = portal.To, cost = portal.Cost ?? 0 }

@@ -43,19 +43,22 @@ namespace Tilepath
             CheckEnd(to, "to");
             if (Math.Abs(from.X - to.X) < 2 && Math.Abs(from.Y - to.Y) < 2)
             {
-                throw Refuse.Field("to", $"a portal's ends must be at least 2 tiles apart on some axis; got {from} and {to}");
+                throw Refuse.Field("to",
+                    $"a portal's ends must be at least 2 tiles apart on some axis; got {from} and {to}");
             }
 
             void CheckEnd(Point end, string field)
             {
                 if (end.X < 0 || end.Y < 0 || end.X >= width || end.Y >= height)
                 {
-                    throw Refuse.Field(field, $"{field} must be a tile of the map, which is {width} by {height}; got {end}");
+                    throw Refuse.Field(field,
+                        $"{field} must be a tile of the map, which is {width} by {height}; got {end}");
                 }
             }
         }
 
-        private static tp_edit* Convert(Snapshot map, Workspace workspace, IReadOnlyList<Edit> list, bool isLone, out uint count)
+        private static tp_edit* Convert(Snapshot map, Workspace workspace, IReadOnlyList<Edit> list, bool isLone,
+            out uint count)
         {
             count = (uint)list.Count;
             tp_edit* edits = workspace.Allocate<tp_edit>((int)count);
@@ -91,7 +94,8 @@ namespace Tilepath
 
         private static void SetShape(Workspace workspace, Edit edit, ref tp_edit native)
         {
-            Refuse.If(edit.From != null || edit.To != null, edit.From != null ? "from" : "to", "unless op is connect or disconnect");
+            Refuse.If(edit.From != null, "from", "unless op is connect or disconnect");
+            Refuse.If(edit.To != null, "to", "unless op is connect or disconnect");
             Coordinates range = Coordinates.Of(edit.Space);
             native.shape = range.Shape(edit.Center, edit.Radius, edit.Rect, edit.Tiles != null);
             native.center = edit.Center ?? default;
@@ -155,6 +159,7 @@ namespace Tilepath
         }
 
         private static TilepathException TooManyTiles(string field) =>
-            Refuse.Limit(field, MaxListedTiles, $"over {MaxListedTiles} tiles are listed; split them into several calls");
+            Refuse.Limit(field, MaxListedTiles,
+                $"over {MaxListedTiles} tiles are listed; split them into several calls");
     }
 }

@@ -10,7 +10,8 @@ namespace Tilepath
     /// <summary>A native map as a source that makes it again. It mirrors proto/codec/export.c.</summary>
     internal sealed unsafe class MapExporter
     {
-        private readonly Dictionary<(int Tile, int Kind), string> glyphs = new() { [(0, 0)] = ".", [(TP_TILE_ROCK, 0)] = "#" };
+        private readonly Dictionary<(int Tile, int Kind), string> glyphs =
+            new() { [(0, 0)] = ".", [(TP_TILE_ROCK, 0)] = "#" };
         private readonly Dictionary<string, TileProperties> legend = new();
 
         private MapExporter()

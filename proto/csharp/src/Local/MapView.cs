@@ -86,7 +86,9 @@ namespace Tilepath
             return new BatchResult(queries) { Version = snapshot.Version, Hash = snapshot.Hash, Results = results };
         }
 
-        /// <summary>The map, in a form that <see cref="RemoteMap.PutAsync"/> and <see cref="LocalMap.Create"/> take.</summary>
+        /// <summary>
+        /// The map, in a form that <see cref="RemoteMap.PutAsync"/> and <see cref="LocalMap.Create"/> take.
+        /// </summary>
         public MapSource Export(long? version = null)
         {
             using Lease lease = History.Lease(version);

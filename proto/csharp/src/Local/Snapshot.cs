@@ -59,7 +59,9 @@ namespace Tilepath
         }
     }
 
-    /// <summary>Keeps a version in memory during a call, though another thread drops it or disposes of its map.</summary>
+    /// <summary>
+    /// Keeps a version in memory during a call, though another thread drops it or disposes of its map.
+    /// </summary>
     internal readonly struct Lease : IDisposable
     {
         public Lease(Snapshot snapshot)

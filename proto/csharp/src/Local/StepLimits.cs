@@ -17,14 +17,16 @@ namespace Tilepath
             long steps = query.MaxSteps ?? Constants.TP_MAX_STEPS;
             return steps <= maxSteps
                 ? steps * query.BudgetCount
-                : throw Refuse.Limit("max_steps", maxSteps, $"max_steps is {steps}, over the limit of {maxSteps}; ask for less");
+                : throw Refuse.Limit("max_steps", maxSteps,
+                    $"max_steps is {steps}, over the limit of {maxSteps}; ask for less");
         }
 
         public void CheckSum(long sum, string field)
         {
             if (sum > maxRequestSteps)
             {
-                throw Refuse.Limit(field, maxRequestSteps, $"the budgets of this request sum to {sum} steps, over the " +
+                throw Refuse.Limit(field, maxRequestSteps,
+                    $"the budgets of this request sum to {sum} steps, over the " +
                     $"limit of {maxRequestSteps}; lower max_steps, or split the request");
             }
         }

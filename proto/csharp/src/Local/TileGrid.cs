@@ -55,7 +55,8 @@ namespace Tilepath
             if (isText)
             {
                 List<int> points = CodePoints(key, new List<int>());
-                return points.Count == 1 ? points[0] : throw Refuse.Field(null, $"a key of legend must be one Unicode code point; got \"{key}\"");
+                return points.Count == 1 ? points[0] : throw Refuse.Field(null,
+                    $"a key of legend must be one Unicode code point; got \"{key}\"");
             }
             return long.TryParse(key, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out long number)
                 ? number
@@ -77,7 +78,8 @@ namespace Tilepath
                 try
                 {
                     bool solid = Refuse.Checked(entry).Solid ?? false;
-                    legend[Key(key, isText)] = (TP_TILE(solid, entry.Opaque ?? solid, entry.Cost ?? 1), (byte)(entry.Kind ?? 0));
+                    legend[Key(key, isText)] = (TP_TILE(solid, entry.Opaque ?? solid, entry.Cost ?? 1),
+                        (byte)(entry.Kind ?? 0));
                 }
                 catch (TilepathException refusal)
                 {
@@ -91,7 +93,8 @@ namespace Tilepath
         {
             if (row?.Count != Width)
             {
-                throw Refuse.Field($"rows[{y}]", $"this row has {row?.Count ?? 0} tiles, but the first has {Width}; make every row the same length");
+                throw Refuse.Field($"rows[{y}]",
+                    $"this row has {row?.Count ?? 0} tiles, but the first has {Width}; make every row the same length");
             }
             (ushort Tile, byte Kind) known = default;
             for (int x = 0, last = 0; x < Width; x++)

@@ -3,7 +3,9 @@ using System.Runtime.InteropServices;
 
 namespace Tilepath
 {
-    /// <summary>The functions of tilepath.h. Every argument is blittable, so a call copies and allocates nothing.</summary>
+    /// <summary>
+    /// The functions of tilepath.h. Every argument is blittable, so a call copies and allocates nothing.
+    /// </summary>
     internal static unsafe class Library
     {
         private const string Name = "tilepath";
@@ -58,7 +60,8 @@ namespace Tilepath
         public static extern tp_error tp_map_memory(IntPtr* maps, UIntPtr count, void* allocator, out UIntPtr bytes);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_map_edit(IntPtr map, tp_edit* edits, uint count, out IntPtr edited, out uint changed);
+        public static extern tp_error tp_map_edit(IntPtr map, tp_edit* edits, uint count, out IntPtr edited,
+            out uint changed);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint tp_edit_area(IntPtr map, tp_edit* edit);
@@ -88,49 +91,57 @@ namespace Tilepath
         public static extern tp_path_options tp_path_defaults();
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_path(IntPtr map, IntPtr scratch, tp_path_options* options, tp_path_result* result);
+        public static extern tp_error tp_path(IntPtr map, IntPtr scratch, tp_path_options* options,
+            tp_path_result* result);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern tp_flood_options tp_flood_defaults();
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_flood(IntPtr map, IntPtr scratch, tp_flood_options* options, tp_tiles_result* result);
+        public static extern tp_error tp_flood(IntPtr map, IntPtr scratch, tp_flood_options* options,
+            tp_tiles_result* result);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern tp_field_options tp_field_defaults();
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_field(IntPtr map, IntPtr scratch, tp_field_options* options, tp_field_result* result);
+        public static extern tp_error tp_field(IntPtr map, IntPtr scratch, tp_field_options* options,
+            tp_field_result* result);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern tp_verify_options tp_verify_defaults();
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_verify(IntPtr map, IntPtr scratch, tp_verify_options* options, tp_verify_result* result);
+        public static extern tp_error tp_verify(IntPtr map, IntPtr scratch, tp_verify_options* options,
+            tp_verify_result* result);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern tp_crowd_options tp_crowd_defaults();
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_crowd(IntPtr map, IntPtr scratch, tp_crowd_options* options, tp_crowd_result* result);
+        public static extern tp_error tp_crowd(IntPtr map, IntPtr scratch, tp_crowd_options* options,
+            tp_crowd_result* result);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern tp_los_options tp_los_defaults();
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_los(IntPtr map, IntPtr scratch, tp_los_options* options, tp_los_result* result);
+        public static extern tp_error tp_los(IntPtr map, IntPtr scratch, tp_los_options* options,
+            tp_los_result* result);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern tp_fov_options tp_fov_defaults();
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_fov(IntPtr map, IntPtr scratch, tp_fov_options* options, tp_tiles_result* result);
+        public static extern tp_error tp_fov(IntPtr map, IntPtr scratch, tp_fov_options* options,
+            tp_tiles_result* result);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern tp_overlap_options tp_overlap_defaults();
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
-        public static extern tp_error tp_overlap(IntPtr map, IntPtr scratch, tp_overlap_options* options, tp_overlap_result* result);
+        public static extern tp_error tp_overlap(IntPtr map, IntPtr scratch, tp_overlap_options* options,
+            tp_overlap_result* result);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte tp_crowd_find_overlap(IntPtr map, tp_crowd_options* options, uint* places);

@@ -5,7 +5,10 @@ namespace Tilepath
     public enum QueryStatus { Found, Unreachable, Exhausted, Complete, Valid, Invalid }
 
     /// <summary>Why a goal is unreachable, or a path invalid.</summary>
-    public enum Reason { StartOutside = 1, StartBlocked, GoalOutside, GoalBlocked, NoRoute, Blocked, NotAdjacent, Diagonal, TooFar }
+    public enum Reason
+    {
+        StartOutside = 1, StartBlocked, GoalOutside, GoalBlocked, NoRoute, Blocked, NotAdjacent, Diagonal, TooFar,
+    }
 
     /// <summary>How a unit of a crowd stands at the end of its path.</summary>
     public enum UnitStatus { Arrived, Moving, Stuck, Unreachable, Exhausted, StartBlocked }

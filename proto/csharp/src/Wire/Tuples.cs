@@ -49,7 +49,8 @@ namespace Tilepath
 
         public static void Write(this JsonWriter json, FieldExit exit) => json.Open(exit.At).Pair(exit.Link).End(']');
 
-        public static void Write(this JsonWriter json, OverlapTile tile) => json.Open(tile.At).Box(tile.Bounds).End(']');
+        public static void Write(this JsonWriter json, OverlapTile tile) =>
+            json.Open(tile.At).Box(tile.Bounds).End(']');
 
         public static void Write(this JsonWriter json, TraceNode node) =>
             json.Open(node.At).Write(node.G).Write(node.H).End(']');

@@ -13,7 +13,8 @@ internal static class Assert
     }
 
     public static void Equal<T>(T expected, T actual, [CallerArgumentExpression(nameof(actual))] string what = "") =>
-        True(EqualityComparer<T>.Default.Equals(expected, actual), $"{what}\n  expected {expected}\n  got      {actual}");
+        True(EqualityComparer<T>.Default.Equals(expected, actual),
+            $"{what}\n  expected {expected}\n  got      {actual}");
 
     public static async Task<T> Throws<T>(Func<Task> call)
         where T : Exception

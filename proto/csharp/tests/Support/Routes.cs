@@ -21,7 +21,8 @@ internal static class Routes
 
     private static object Invoke(object map, string name, JsonNode body)
     {
-        MethodInfo method = map.GetType().GetMethods().Where(each => each.Name.Equals(name, StringComparison.OrdinalIgnoreCase))
+        MethodInfo method = map.GetType().GetMethods().Where(each =>
+            each.Name.Equals(name, StringComparison.OrdinalIgnoreCase))
             .MinBy(each => each.GetParameters().Length)!;
         ParameterInfo[] parameters = method.GetParameters();
         object?[] arguments = [Typed(parameters[0].ParameterType, body), .. new object?[parameters.Length - 1]];

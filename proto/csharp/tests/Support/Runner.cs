@@ -18,7 +18,8 @@ internal static class Runner
             var clock = Stopwatch.StartNew();
             try
             {
-                await Task.Run(() => method.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null) as Task ?? Task.CompletedTask)
+                await Task.Run(() => method.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null) as Task
+                    ?? Task.CompletedTask)
                     .WaitAsync(TimeSpan.FromMinutes(5));
                 Console.WriteLine($"ok    {name} ({clock.Elapsed.TotalSeconds:F1} s)");
             }

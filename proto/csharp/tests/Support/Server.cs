@@ -48,9 +48,12 @@ internal sealed class Server : IDisposable
     private static (Process, string) Start(int port, string[] flags)
     {
         string program = Environment.GetEnvironmentVariable("TILEPATH") ?? "build/tilepath";
-        var start = new ProcessStartInfo(program, ["serve", "--threads", "1", "--port", $"{port}", .. flags]) { RedirectStandardOutput = true };
+        var start = new ProcessStartInfo(program,
+            ["serve", "--threads", "1", "--port", $"{port}", .. flags])
+        { RedirectStandardOutput = true };
         start.Environment.Remove("LD_LIBRARY_PATH");
         Process process = Process.Start(start)!;
-        return (process, process.StandardOutput.ReadLine()?.Split(' ')[^1] ?? throw new IOException("the server did not start"));
+        return (process, process.StandardOutput.ReadLine()?.Split(' ')[^1]
+            ?? throw new IOException("the server did not start"));
     }
 }

@@ -15,10 +15,16 @@ internal sealed class Shell : IDisposable
         return PathOf(name);
     }
 
-    /// <summary>Gives what the command prints. It sees neither the checkout's library nor any cache of packages.</summary>
+    /// <summary>
+    /// Gives what the command prints. It sees neither the checkout's library nor any cache of packages.
+    /// </summary>
     public async Task<string> Run(string program, params string[] arguments)
     {
-        var start = new ProcessStartInfo(program, arguments) { WorkingDirectory = folder, RedirectStandardOutput = true };
+        var start = new ProcessStartInfo(program, arguments)
+        {
+            WorkingDirectory = folder,
+            RedirectStandardOutput = true
+        };
         start.Environment.Remove("LD_LIBRARY_PATH");
         start.Environment.Remove("ArtifactsPath");
         start.Environment.Remove("RestoreSources");

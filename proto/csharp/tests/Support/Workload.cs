@@ -3,7 +3,15 @@ namespace Tilepath.Tests;
 /// <summary>Seeded requests with every field of the API. A few in each hundred have one fault.</summary>
 internal sealed class Workload(int seed)
 {
-    public static readonly string[] Queries = ["path", "flood", "field", "verify", "crowd", "los", "fov", "tile", "overlap"];
+    public static readonly string[] Queries = ["path",
+        "flood",
+        "field",
+        "verify",
+        "crowd",
+        "los",
+        "fov",
+        "tile",
+        "overlap"];
 
     private const int Width = 70, Height = 20, TileSize = 8, OriginX = -100, OriginY = 40;
 
@@ -13,8 +21,10 @@ internal sealed class Workload(int seed)
     public JsonNode Map() => new JsonObject
     {
         ["rows"] = Many(Height, Height, () => new string(random.GetItems(".........##3~".AsSpan(), Width))),
-        ["legend"] = JsonNode.Parse("""{"~": {"solid": true, "opaque": false, "kind": 2}, "3": {"cost": 3, "kind": 1}}"""),
-        ["profiles"] = JsonNode.Parse("""{"foot": {"kinds": {"1": 4}}, "tank": {"size": 2, "solid_factor": 9, "kinds": {"2": 0}}}"""),
+        ["legend"] = JsonNode.Parse(
+            """{"~": {"solid": true, "opaque": false, "kind": 2}, "3": {"cost": 3, "kind": 1}}"""),
+        ["profiles"] = JsonNode.Parse(
+            """{"foot": {"kinds": {"1": 4}}, "tank": {"size": 2, "solid_factor": 9, "kinds": {"2": 0}}}"""),
         ["tile_size"] = TileSize,
         ["origin"] = new JsonArray(OriginX, OriginY),
     };
@@ -25,7 +35,11 @@ internal sealed class Workload(int seed)
     {
         JsonObject request = route switch
         {
-            "edits" => new() { ["edits"] = Many(0, 4, () => Named("op", Pick("carve", "fill", "paint", "connect", "disconnect"))) },
+            "edits" => new()
+            {
+                ["edits"] = Many(0, 4, () =>
+                Named("op", Pick("carve", "fill", "paint", "connect", "disconnect")))
+            },
             "batch" => Fields(new() { ["queries"] = Many(0, 5, () => Named("query", Pick(Queries))) }, "blocked avoid"),
             _ => Body(route),
         };
@@ -51,18 +65,22 @@ internal sealed class Workload(int seed)
         JsonObject body = isInWorld ? new() { ["space"] = "world" } : [];
         return name switch
         {
-            "path" => Algorithm(Fields(body, Pick("from! to!", "from! goals!") + " size blocked allow_blocked_start profile max_steps partial smooth trace max_path")),
+            "path" => Algorithm(Fields(body, Pick("from! to!",
+                "from! goals!") + " size blocked allow_blocked_start profile max_steps partial smooth trace max_path")),
             "flood" => Fields(body, "from! size blocked profile only max_steps " + Pick("list", "encoding")),
             "field" => Fields(body, $"sources! source_costs direction max_cost only encoding {Movement}"),
             "verify" => Fields(body, $"path! allow_blocked_goal {Movement}"),
             "crowd" => Fields(body, "units! ticks diagonal blocked avoid max_steps"),
             "los" => Fields(body, $"from! to! list {Sight}"),
-            "fov" => Fields(random.Next(3) == 0 ? Fields(body, "observers!") : Observer(body), $"walls only {Sight} " + Pick("list", "encoding")),
+            "fov" => Fields(random.Next(3) == 0
+                ? Fields(body, "observers!")
+                : Observer(body), $"walls only {Sight} " + Pick("list", "encoding")),
             "tile" => Fields(body, "at!"),
             "overlap" => Fields(body, "box! list max_steps"),
             "connect" => Fields(body, "from! to! cost"),
             "disconnect" => Fields(body, "from! to!"),
-            _ => Fields(body, Pick("center! radius!", "rect!", "tiles!") + (name == "paint" ? " solid opaque cost kind!" : "")),
+            _ => Fields(body,
+                Pick("center! radius!", "rect!", "tiles!") + (name == "paint" ? " solid opaque cost kind!" : "")),
         };
     }
 
@@ -105,7 +123,8 @@ internal sealed class Workload(int seed)
         "from" or "to" or "at" or "center" => Place(random.Next(-1, Width), random.Next(Height)),
         "goals" or "sources" => Many(1, 3, () => Value("at", body)),
         "blocked" or "only" or "tiles" => Many(0, 9, () => Value("at", body)),
-        "source_costs" => Many(body["sources"]!.AsArray().Count, body["sources"]!.AsArray().Count, () => random.Next(90)),
+        "source_costs" =>
+            Many(body["sources"]!.AsArray().Count, body["sources"]!.AsArray().Count, () => random.Next(90)),
         "path" => Walk(random.Next(Width), random.Next(Height)),
         "moves" => Many(1, 8, () => new JsonArray(random.Next(-2, 3), Pick(-2, -1, 1, 2))),
         "avoid" => Many(0, 3, () => Fields([], Pick("center! radius! add!", "rect! add!"))),
@@ -114,7 +133,9 @@ internal sealed class Workload(int seed)
         "rect" => new JsonArray(random.Next(Width), random.Next(60), random.Next(9), random.Next(9)),
         "box" => new JsonArray(random.Next(-120, 0), random.Next(30, 80), random.Next(-20, 60), random.Next(70, 120)),
         "diagonal" => Pick("strict", "loose", "always", "never"),
-        "tie" => (string?)body["algorithm"] == "bfs" ? Pick("discovered", "listed") : Pick("index", "larger_g", "smaller_g"),
+        "tie" => (string?)body["algorithm"] == "bfs"
+            ? Pick("discovered", "listed")
+            : Pick("index", "larger_g", "smaller_g"),
         "heuristic" => Pick("octile", "manhattan", "euclidean", "zero"),
         "mode" or "in_sight" => Pick("supercover", "fair", "bresenham"),
         "stopped_by" => Pick("opaque", "solid"),
@@ -143,7 +164,9 @@ internal sealed class Workload(int seed)
     /// <summary>Puts one value, at any depth, out of range.</summary>
     private void Spoil(JsonNode node)
     {
-        JsonNode?[] children = node is JsonObject fields ? [.. fields.Select(field => field.Value)] : [.. node.AsArray()];
+        JsonNode?[] children = node is JsonObject fields
+            ? [.. fields.Select(field => field.Value)]
+            : [.. node.AsArray()];
         JsonNode? child = children.Length > 0 ? Pick(children) : null;
         if (child is JsonObject or JsonArray)
         {

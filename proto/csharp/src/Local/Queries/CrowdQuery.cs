@@ -8,7 +8,8 @@ namespace Tilepath
     {
         private const int TicksPerBudget = 16;
 
-        internal override long BudgetCount => (long)Units.Count * (((Ticks ?? 1) + TicksPerBudget - 1) / TicksPerBudget);
+        internal override long BudgetCount =>
+            (long)Units.Count * (((Ticks ?? 1) + TicksPerBudget - 1) / TicksPerBudget);
 
         internal override void Answer(in QueryContext context, QueryResult into)
         {
@@ -33,11 +34,13 @@ namespace Tilepath
             var result = (CrowdResult)into;
             (result.Status, result.Steps, result.Engine) = (found.status, found.steps, tp_engine());
             result.Units = new List<CrowdUnitResult>((int)found.unit_count);
-            foreach (tp_unit_result unit in new ReadOnlySpan<tp_unit_result>(found.units, (int)found.unit_count))
+            foreach (tp_unit_result unit in new Span<tp_unit_result>(found.units, (int)found.unit_count))
             {
                 result.Units.Add(new CrowdUnitResult
                 {
-                    Status = unit.status, Path = Lists.Copy(unit.path, (uint)options.ticks + 1), Memory = (long)unit.memory,
+                    Status = unit.status,
+                    Path = Lists.Copy(unit.path, (uint)options.ticks + 1),
+                    Memory = (long)unit.memory,
                 });
             }
         }

@@ -55,7 +55,7 @@ namespace Tilepath
         {
             result.Runs = new List<FieldRun>((int)runs.run_count);
             byte* links = runs.links;
-            foreach (Run run in new ReadOnlySpan<Run>(runs.runs, (int)runs.run_count))
+            foreach (Run run in new Span<Run>(runs.runs, (int)runs.run_count))
             {
                 result.Runs.Add(new FieldRun(run.At, System.Text.Encoding.ASCII.GetString(links, run.Length)));
                 links += run.Length;

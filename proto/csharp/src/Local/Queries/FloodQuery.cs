@@ -5,7 +5,8 @@ namespace Tilepath
 {
     public sealed unsafe partial class FloodQuery
     {
-        internal override void CheckRules() => Refuse.If(List == false && Encoding != null, "encoding", "when list is false");
+        internal override void CheckRules() =>
+            Refuse.If(List == false && Encoding != null, "encoding", "when list is false");
 
         internal override void Answer(in QueryContext context, QueryResult into)
         {

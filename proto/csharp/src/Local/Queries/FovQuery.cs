@@ -59,7 +59,8 @@ namespace Tilepath
                 try
                 {
                     Observer observer = Refuse.Checked(Observers[i]);
-                    options.observers[i] = Observe(context, observer.From, observer.Radius, observer.Shape, observer.Facing);
+                    options.observers[i] = Observe(context, observer.From, observer.Radius, observer.Shape,
+                        observer.Facing);
                 }
                 catch (TilepathException refusal)
                 {
@@ -75,7 +76,10 @@ namespace Tilepath
             Refuse.If(shape != RangeShape.Cone && facing != null, "facing", "unless shape is cone");
             return new tp_observer
             {
-                from = context.Point(from, Space, "from"), radius = radius, shape = shape ?? default, facing = facing ?? default,
+                from = context.Point(from, Space, "from"),
+                radius = radius,
+                shape = shape ?? default,
+                facing = facing ?? default,
             };
         }
     }

@@ -11,7 +11,8 @@ namespace Tilepath
         {
             into ??= new List<T>((int)count);
             into.Clear();
-            foreach (T item in new ReadOnlySpan<T>(items, (int)count))
+            // Not a ReadOnlySpan, here or elsewhere: Mono 6.8 cannot find its indexer.
+            foreach (T item in new Span<T>(items, (int)count))
             {
                 into.Add(item);
             }
@@ -21,7 +22,8 @@ namespace Tilepath
         public static tp_runs Runs(Word runs) => runs.Pointer == null ? default : *(tp_runs*)runs.Pointer;
 
         /// <summary>A flood's or a field of view's list, in the form asked for.</summary>
-        public static (List<Point>? Tiles, List<Run>? Runs) Listed(in tp_tiles_result result, bool list, ListEncoding? encoding)
+        public static (List<Point>? Tiles, List<Run>? Runs) Listed(in tp_tiles_result result, bool list,
+            ListEncoding? encoding)
         {
             tp_runs runs = Runs(result.runs);
             return !list ? (null, null)

@@ -39,11 +39,14 @@ namespace Tilepath
         {
             var trace = new List<TraceStep>((int)found.trace_count);
             TraceNode* opened = found.opened;
-            foreach (tp_trace_step step in new ReadOnlySpan<tp_trace_step>(found.trace, (int)found.trace_count))
+            foreach (tp_trace_step step in new Span<tp_trace_step>(found.trace, (int)found.trace_count))
             {
                 trace.Add(new TraceStep
                 {
-                    At = step.node.At, G = step.node.G, H = step.node.H, Opened = Lists.Copy(opened, step.opened_count),
+                    At = step.node.At,
+                    G = step.node.G,
+                    H = step.node.H,
+                    Opened = Lists.Copy(opened, step.opened_count),
                 });
                 opened += step.opened_count;
             }
@@ -57,7 +60,8 @@ namespace Tilepath
             bool isAstar = Chosen == Tilepath.Algorithm.Astar;
             bool isBfs = Chosen == Tilepath.Algorithm.Bfs;
             Refuse.If(Tie != null && isShortest, "tie", "to the algorithm shortest");
-            Refuse.If(Heuristic != null && !isAstar && Chosen != Tilepath.Algorithm.Greedy, "heuristic", "unless algorithm is astar or greedy");
+            Refuse.If(Heuristic != null && !isAstar && Chosen != Tilepath.Algorithm.Greedy, "heuristic",
+                "unless algorithm is astar or greedy");
             Refuse.If(WeightPercent != null && !isAstar, "weight_percent", "unless algorithm is astar");
             Refuse.If(Moves != null && !isBfs, "moves", "unless algorithm is bfs");
             Refuse.If(Within != null && !isShortest, "within", NotShortest);
@@ -68,7 +72,8 @@ namespace Tilepath
             Refuse.If(Diagonal != null && isBfs, "diagonal", "to the algorithm bfs");
             if (Tie != null && isBfs != (Tie >= Tilepath.Tie.Discovered))
             {
-                throw Refuse.Field("tie", "tie must be discovered or listed for bfs, and index, larger_g or smaller_g otherwise");
+                throw Refuse.Field("tie",
+                    "tie must be discovered or listed for bfs, and index, larger_g or smaller_g otherwise");
             }
             for (int i = 0; i < Moves?.Count; i++)
             {
@@ -95,7 +100,8 @@ namespace Tilepath
             options.heuristic = Heuristic ?? default;
             options.tie = Tie ?? default;
             options.weight_percent = WeightPercent ?? options.weight_percent;
-            options.moves = Coordinates.Within(Constants.TP_LIMIT_MOVE_LENGTH).Copy(context.Workspace, Moves, "moves", out options.move_count);
+            options.moves = Coordinates.Within(Constants.TP_LIMIT_MOVE_LENGTH).Copy(context.Workspace, Moves, "moves",
+                out options.move_count);
             options.partial = Partial == true;
             options.smooth = Smooth == true;
             options.trace = Trace == true;

@@ -17,7 +17,9 @@ namespace Tilepath
             Cost = hasRoute ? found.cost : null;
             End = hasRoute ? found.end : null;
             Truncated = hasRoute ? (bool)found.truncated : null;
-            Waypoints = hasRoute && isSmooth ? keptWaypoints = Lists.Copy(found.waypoints, found.waypoint_count, keptWaypoints) : null;
+            Waypoints = hasRoute && isSmooth
+                ? keptWaypoints = Lists.Copy(found.waypoints, found.waypoint_count, keptWaypoints)
+                : null;
             uint hopCount = (uint)found.hop_count.Int;
             Hops = hopCount > 0 ? keptHops = Lists.Copy((int*)found.hops.Pointer, hopCount, keptHops) : null;
         }

@@ -11,7 +11,8 @@ namespace Tilepath
 
             var result = (TileResult)into;
             (result.Status, result.Steps, result.Tile) = (QueryStatus.Complete, 1, found.tile);
-            (result.Solid, result.Opaque, result.Cost, result.Kind) = (found.solid, found.opaque, found.cost, found.kind.Int);
+            (result.Solid, result.Opaque) = (found.solid, found.opaque);
+            (result.Cost, result.Kind) = (found.cost, found.kind.Int);
             (result.Center, result.Bounds) = (new WorldPoint(found.center_x, found.center_y), found.bounds);
         }
     }
