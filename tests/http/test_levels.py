@@ -154,6 +154,13 @@ class Levels(ServerTest):
                         self.assertEqual(under((x + i / 4, y + j / 4) for i in steps
                                                for j in steps), tile == "#")
 
+    def test_a_polygon_may_be_as_wide_as_the_map(self):
+        for width in (63, 64, 65, 128, 200):
+            file = tmx(objects('<object><polygon points="16,0 9999,0 9999,16 496,16 496,8 16,8"/>'
+                               "</object>"), width, 2)
+            self.assertEqual(self.rows(tiled(file, SOLID)),
+                             [".." + "#" * (width - 2), "." * 62 + "#" * (width - 62)])
+
     def test_objects_keep_their_places_on_an_infinite_map(self):
         chunk = '<chunk x="-2" y="-1" width="4" height="1">0,0,0,0</chunk>'
         file = tmx(tiles("a", chunk) + objects('<object x="-8" y="-8" width="16" height="8"/>'),
@@ -292,6 +299,7 @@ class Levels(ServerTest):
         # Rules do not multiply the work of drawing, but rows and objects do.
         facts = self.client.ok("PUT", URL, tiled(tmx(objects(polygon), 1, 50), *[SOLID] * 255))
         self.assertEqual(facts["matched"], [1] * 255)
+        self.refusal(tiled(tmx(objects(polygon), 1, 1250), SOLID), "steps", "over_limit")
         named = objects("", "a" * 2 ** 20)
         self.refusal(tiled(tmx(named), *[SOLID] * 255), "steps", "over_limit", limit=2 ** 27 + 64)
 

@@ -60,6 +60,7 @@ struct level_job {
     int64_t work;
 
     level_canvas canvas;
+    uint64_t *flips; /* for filling polygons: a bit a cell, all 0 between two of them */
     uint8_t active[LEVEL_LIMIT_RULES]; /* the rules that allow the current layer */
     uint32_t active_count;
     level_seen *seen; /* a cache, with one place for each tile */

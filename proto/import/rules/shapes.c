@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { ROW_WORK = 8, EDGE_WORK = 2 };
+enum { SPAN_WORK = 8, CROSSING_WORK = 4, WORD_BITS = 64 };
 
 /* Rows or columns, from `first` to before `end`. */
 typedef struct span {
@@ -41,8 +41,9 @@ static bool paint_row(level_brush *brush, int32_t row, span columns) {
     for (int32_t x = columns.first; x < columns.end; x++) {
         level_canvas_paint(canvas, start + (size_t)x, stamp);
     }
-    brush->has_painted |= columns.first < columns.end;
-    return level_charge(brush->job, ROW_WORK + columns.end - columns.first);
+    int32_t count = columns.first < columns.end ? columns.end - columns.first : 0;
+    brush->has_painted |= count > 0;
+    return level_charge(brush->job, SPAN_WORK + count);
 }
 
 /* ---- Turning ---- */
@@ -124,58 +125,70 @@ static bool trace_edge(level_brush *brush, edge line) {
     return true;
 }
 
-/* Even-odd: each edge that crosses the row's centre line flips every cell to its right. `flips`
- * comes and goes as zeroes. */
-static bool fill_row(level_brush *brush, const polygon *shape, int32_t row, uint8_t *flips) {
-    int32_t width = brush->job->import->map->width;
-    double y = (row + 0.5) * brush->cell.y;
-    int32_t first = width;
-    int32_t last = 0;
-    for (size_t i = 0; i < shape->count; i++) {
-        edge line = edge_at(shape, i);
-        if (line.top.y <= y && y < line.bottom.y) {
-            int32_t x = first_centre(x_at(line, y), brush->cell.x, width);
-            flips[x] ^= 1;
-            first = x < first ? x : first;
-            last = x > last ? x : last;
-        }
+/* With a bit to spare, for a flip at the map's right edge. */
+static size_t words_in_row(const level_job *job) {
+    return (size_t)job->import->map->width / WORD_BITS + 1;
+}
+
+/* Even-odd: where an edge crosses a row's centre line, it flips every cell to its right. `reach`
+ * grows to hold the columns of the flips. */
+static bool flip_beside(const level_brush *brush, edge line, span *reach) {
+    level_job *job = brush->job;
+    const tp_map_options *map = job->import->map;
+    span rows = cells_between(line.top.y, line.bottom.y, brush->cell.y, map->height, false);
+    for (int32_t row = rows.first; row < rows.end; row++) {
+        int32_t x =
+            first_centre(x_at(line, (row + 0.5) * brush->cell.y), brush->cell.x, map->width);
+        job->flips[(size_t)row * words_in_row(job) + (size_t)x / WORD_BITS] ^= UINT64_C(1)
+                                                                               << x % WORD_BITS;
+        reach->first = x < reach->first ? x : reach->first;
+        reach->end = x < reach->end ? reach->end : x + 1;
     }
-    bool good = level_charge(brush->job, EDGE_WORK * (int64_t)shape->count);
+    return level_charge(job, CROSSING_WORK * (rows.end - rows.first));
+}
+
+/* Paints between each pair of a row's flips, and clears them. */
+static bool fill_row(level_brush *brush, int32_t row, span reach) {
+    uint64_t *words = brush->job->flips + (size_t)row * words_in_row(brush->job);
     bool is_inside = false;
-    for (int32_t x = first, from = first; x <= last && good; x++) {
-        if (flips[x]) {
-            good = is_inside ? paint_row(brush, row, (span){from, x})
-                             : level_charge(brush->job, x - from);
-            flips[x] = 0;
+    int32_t from = 0;
+    for (int32_t word = reach.first / WORD_BITS; word * WORD_BITS < reach.end; word++) {
+        for (; words[word]; words[word] &= words[word] - 1) {
+            int32_t x = word * WORD_BITS + __builtin_ctzll(words[word]);
+            if (is_inside && !paint_row(brush, row, (span){from, x})) {
+                return false;
+            }
             is_inside = !is_inside;
             from = x;
         }
     }
-    return good && (first >= last || level_charge(brush->job, (last - first) / ROW_WORK));
+    return level_charge(brush->job, (reach.end - reach.first) / WORD_BITS);
 }
 
 static bool cover_polygon(level_brush *brush, const polygon *shape) {
+    level_job *job = brush->job;
     if (!has_area(shape)) {
         return true;
     }
+    if (!job->flips) {
+        job->flips = level_allocate(job, words_in_row(job) * (size_t)job->import->map->height *
+                                             sizeof *job->flips);
+    }
     double top = INFINITY;
     double bottom = -INFINITY;
-    for (size_t i = 0; i < shape->count; i++) {
+    span reach = {INT32_MAX, 0};
+    bool good = job->flips != NULL;
+    for (size_t i = 0; i < shape->count && good; i++) {
         edge line = edge_at(shape, i);
         top = fmin(top, line.top.y);
         bottom = fmax(bottom, line.bottom.y);
-        if (brush->touch && !trace_edge(brush, line)) {
-            return false;
-        }
+        good = flip_beside(brush, line, &reach) && (!brush->touch || trace_edge(brush, line));
     }
-    uint8_t flips[TP_LIMIT_SIDE + 1] = {0};
-    span rows = rows_between(brush, top, bottom);
-    for (int32_t row = rows.first; row < rows.end; row++) {
-        if (!fill_row(brush, shape, row, flips)) {
-            return false;
-        }
+    span rows = reach.end > 0 ? rows_between(brush, top, bottom) : (span){0, 0};
+    for (int32_t row = rows.first; row < rows.end && good; row++) {
+        good = fill_row(brush, row, reach);
     }
-    return true;
+    return good;
 }
 
 static bool cover_rectangle(level_brush *brush, frame turn, level_point corner, level_point size) {
