@@ -74,7 +74,7 @@ static bool count_numbers(const cJSON *row, size_t *count, wire_error *error) {
         *count += *at == ',';
     }
     const cJSON *item = at ? NULL : row->child;
-    while (cJSON_IsNumber(item)) {
+    while (item && cJSON_IsNumber(item)) {
         item = item->next;
     }
     return !item || wire_fail_field(error, "", "a row must hold only integers; got %s",
@@ -99,7 +99,7 @@ static wire_text next_number(const char **at) {
 static bool read_row(const number_legend *legend, const char *at, size_t width, tp_tile *tiles,
                      uint8_t *kinds, wire_error *error) {
     const number *found = NULL;
-    for (size_t x = 0; x < width; x++) {
+    for (size_t x = 0; at && x < width; x++) {
         wire_text text = next_number(&at);
         number key = {0};
         if (!wire_read_integer(text, &key.value)) {

@@ -104,7 +104,7 @@ bool wire_decode_put_with(const wire_request *request, wire_put_form *other, wir
     wire_import import = {request, &put->options, wire_given(&parts[PLACEMENT], WIRE_ORIGIN),
                           error};
     other->part = parts[OTHER];
-    if (other->is_chosen || other->part.given) {
+    if (other->read && (other->is_chosen || other->part.given)) {
         return wire_refuse(&parts[FORM], UINT32_MAX, "to a level, which has format, file and rules",
                            error) &&
                other->read(other, &import, put) && decode_extras(&import, &extras) &&

@@ -6,8 +6,9 @@
 #include "proto/import/lines.h"
 #include "proto/import/rules/job.h"
 
-static const wire_field fields[] = {{"solid", LEVEL_NUMBERS_AT(level_rule, values, 1)},
-                                    {"open", LEVEL_NUMBERS_AT(level_rule, other_than, 1)}};
+static const wire_field fields[] = {
+    {"solid", LEVEL_NUMBERS_AT(level_rule, values.items, values.count, 1)},
+    {"open", LEVEL_NUMBERS_AT(level_rule, other_than.items, other_than.count, 1)}};
 
 typedef struct csv_reader {
     const wire_import *import;

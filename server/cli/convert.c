@@ -31,10 +31,18 @@ static char first_mark(wire_text text) {
     return '\0';
 }
 
-static const char *format_of(wire_text file, wire_arena *arena) {
+/* A file that is named as an editor's, but is neither XML nor JSON, gets that editor's refusal. */
+static const char *format_of(const char *path, wire_text file, wire_arena *arena) {
+    const char *suffix = strrchr(level_file_name(path), '.');
+    suffix = suffix ? suffix : "";
+    if (strncmp(suffix, ".ldtk", strlen(".ldtk")) == 0) {
+        return "ldtk";
+    }
     char mark = first_mark(wire_without_bom(file));
     if (mark != '{') {
-        return mark == '<' ? "tiled" : "csv";
+        bool is_tiled = mark == '<' || !strcmp(suffix, ".tmx") || !strcmp(suffix, ".tmj") ||
+                        !strcmp(suffix, ".json");
+        return is_tiled ? "tiled" : "csv";
     }
     wire_error ignored;
     const cJSON *root = wire_parse_file(file, arena, &ignored);
@@ -138,10 +146,11 @@ static int convert_level(const convert_settings *settings, wire_arena *arena) {
                             .limits =
                                 wire_limits_from_flags(0, (int64_t)TP_LIMIT_SIDE * TP_LIMIT_SIDE),
                             .arena = arena};
-    wire_put put;
+    wire_put put = {0};
     wire_error error = {0};
     bool decoded = body.failed ? wire_fail_memory(&error)
-                               : level_decode_from(&request, &source, format_of(source.file, arena),
+                               : level_decode_from(&request, &source,
+                                                   format_of(settings->path, source.file, arena),
                                                    &put, &error);
     wire_buffer_free(&body);
     return decoded ? print_map(&put) : report(settings, &error);

@@ -158,8 +158,9 @@ def object_files() -> Iterator[str]:
 
 
 def ldtk_files() -> Iterator[str]:
-    layer = {"__identifier": "walls", "__type": "IntGrid", "__cWid": 3, "__cHei": 2,
-             "__gridSize": 8, "layerDefUid": 1, "intGridCsv": [0, 1, 2, 0, 0, 1]}
+    layer: dict[str, Any] = {
+        "__identifier": "walls", "__type": "IntGrid", "__cWid": 3, "__cHei": 2, "__gridSize": 8,
+        "layerDefUid": 1, "intGridCsv": [0, 1, 2, 0, 0, 1]}
     level = {"identifier": "A", "iid": "i",
              "layerInstances": [layer, {"__type": "Entities"}, {**layer, "__identifier": "b"}]}
     apart = {"identifier": "B", "layerInstances": None, "externalRelPath": "B.ldtkl"}

@@ -32,8 +32,8 @@ static const wire_field fields[] = {
     [CLASS] = {"class", WIRE_AT(WIRE_TEXT, rule_body, rule.class_name)},
     [PROPERTY] = {"property", WIRE_AT(WIRE_TEXT, rule_body, rule.property)},
     [EQUALS] = {"equals", WIRE_AT(WIRE_TEXT, rule_body, rule.equals.text), .spells_scalars = true},
-    {"values", LEVEL_NUMBERS_AT(rule_body, rule.values, 0)},
-    {"other_than", LEVEL_NUMBERS_AT(rule_body, rule.other_than, 0)},
+    {"values", LEVEL_NUMBERS_AT(rule_body, rule.values.items, rule.values.count, 0)},
+    {"other_than", LEVEL_NUMBERS_AT(rule_body, rule.other_than.items, rule.other_than.count, 0)},
     {"touch", WIRE_BOOL_AT(rule_body, rule.touch), WIRE_DEFAULT(false)},
     {"set", WIRE_AT(WIRE_DICTIONARY, rule_body, set), WIRE_REQUIRED},
 };

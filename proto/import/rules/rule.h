@@ -28,10 +28,9 @@ typedef struct level_numbers {
     uint32_t count;
 } level_numbers;
 
-#define LEVEL_NUMBERS_AT(T, member, least)                                                         \
-    WIRE_AT(WIRE_INTEGERS, T, member.items),                                                       \
-        WIRE_COUNT_AT(T, member.count, least, LEVEL_LIMIT_VALUES), .min = INT32_MIN,               \
-                                                                   .max = UINT32_MAX
+#define LEVEL_NUMBERS_AT(T, items, count, least)                                                   \
+    WIRE_AT(WIRE_INTEGERS, T, items), WIRE_COUNT_AT(T, count, least, LEVEL_LIMIT_VALUES),          \
+        .min = INT32_MIN, .max = UINT32_MAX
 
 typedef struct level_rule {
     const char *layer, *tileset, *property, *class_name; /* NULL for no test */

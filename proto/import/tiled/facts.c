@@ -31,14 +31,15 @@ static int compare_facts(const void *a, const void *b) {
 }
 
 bool tiled_facts_sort(const level_job *job, tiled_facts *facts) {
-    const tiled_fact **sorted = facts->sorted = level_allocate(job, facts->count * sizeof *sorted);
+    const tiled_fact **sorted = facts->sorted =
+        level_allocate(job, facts->count * sizeof(const tiled_fact *));
     if (!sorted) {
         return false;
     }
     for (const tiled_fact *fact = facts->newest; fact; fact = fact->older) {
         sorted[fact->order] = fact;
     }
-    qsort(sorted, facts->count, sizeof *sorted, compare_facts);
+    qsort(sorted, facts->count, sizeof(const tiled_fact *), compare_facts);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < facts->count; i++) {
         if (kept == 0 || compare_subjects(sorted[kept - 1], sorted[i]) != 0) {
