@@ -37,10 +37,14 @@ expect() {
 
 # The old copy goes only once another server has made a new one with the same hash.
 move() {
-    local name=$1 hash
+    local name=$1 hash expiry
+    ask "$source/$name"
+    [ "$status" != 404 ] || return 0 # it has expired since the list was made
+    expect 200 "cannot read $name"
+    expiry=$(jq -c '{idle_seconds}' "$work/reply")
     ask "$source/$name/tiles"
     expect 200 "cannot export $name"
-    mv "$work/reply" "$work/map"
+    jq -c --argjson expiry "$expiry" '. + $expiry' "$work/reply" >"$work/map"
     ask -H 'If-None-Match: *' -T "$work/map" "$proxy/$name"
     expect 201 "cannot make $name"
     hash=$(jq -r .hash "$work/reply")
@@ -48,6 +52,7 @@ move() {
     expect 200 "$name changed while it was being moved, and is now on both servers"
     ask -X DELETE "$source/$name"
     expect 204 "cannot delete the old $name"
+    echo "moved $name to $home"
 }
 
 outcome=0
@@ -64,7 +69,6 @@ while [ -n "$page" ]; do
             continue
         elif [ "$status" = 404 ]; then
             move "$name"
-            echo "moved $name to $home"
         else
             expect 200 "cannot look for $name"
             echo "left $name on $shard, as $home has a map of that name" >&2

@@ -172,6 +172,14 @@ class Shards(unittest.TestCase):
         self.assertEqual(self.hashes(), hashes)
         self.assertEqual(self.holders(), sorted(before.items()))
 
+    def test_a_moved_map_still_expires(self):
+        for name in NAMES[:12]:
+            self.connect(self.shards["shard1"].port).ok(
+                "PUT", f"/v1/maps/{name}", {"width": 1, "height": 1, "idle_seconds": 900})
+        self.assertIn("moved", self.move_maps("shard1").stdout)
+        for name in NAMES[:12]:
+            self.assertEqual(self.client.ok("GET", f"/v1/maps/{name}")["idle_seconds"], 900)
+
     def test_moving_never_deletes_a_map_that_it_has_not_copied(self):
         self.client.ok("PUT", "/v1/maps/a", {"width": 1, "height": 1})
         for server in self.shards.values():
