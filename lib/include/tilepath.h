@@ -51,7 +51,7 @@ extern "C" {
         uint64_t name##_word;                                                                      \
     }
 
-#define TP_RELEASE "1.0.0"
+#define TP_RELEASE "1.1.0"
 /* Names how `shortest` counts its steps, and how crowds move: see "The exception" in rules.md. */
 #define TP_ENGINE 2
 

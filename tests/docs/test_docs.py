@@ -13,6 +13,7 @@ import unittest
 from harness import PATIENCE, ROOT, Server
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LINKED_PAGES = [*PAGES, *sorted(ROOT.glob("proto/*.md")), *sorted(ROOT.glob("proto/*/README.md"))]
 BLOCK = re.compile(r"(?<=```console\n).*?(?=^```)", re.DOTALL | re.MULTILINE)
 COMMAND = re.compile(r"^\$ (.*\n(?:  .*\n)*)", re.MULTILINE)
 
@@ -68,7 +69,7 @@ class Manual(unittest.TestCase):
                     self.assertEqual(shown, real, "if the new output is right: make update-docs")
 
     def test_links_lead_somewhere(self):
-        for page in PAGES:
+        for page in LINKED_PAGES:
             for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
                 with self.subTest(page=page.name, link=file, anchor=anchor):
                     target = page.parent / file if file else page
