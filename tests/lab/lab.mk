@@ -19,7 +19,7 @@ format-lab: $(LAB_TOOLS)
 
 check-lab: $(PROGRAM) $(LAB_TOOLS)
 	$(if $(shell command -v chromium),,$(call install_packages,chromium))
-	TILEPATH=$(abspath $(PROGRAM)) node --test tests/lab/lab.test.js
+	TILEPATH=$(abspath $(PROGRAM)) node --test --test-concurrency=2 tests/lab/*.test.js
 
 LINT_TARGETS += lint-lab
 CI_TARGETS += check-lab
