@@ -131,9 +131,14 @@ static bool answer_differs(player *self) {
 /* Whether the recording's server did not understand the call, and this one does. The call is tried
  * on a spare server with no maps: it changed nothing then, so it must change nothing now. */
 static bool has_become_valid(const player *self) {
+    static const wire_code not_understood[] = {WIRE_INVALID_FIELD, WIRE_NO_SUCH_ROUTE,
+                                               WIRE_BAD_MAP_FILE, WIRE_TOO_LARGE};
     const cJSON *error = cJSON_GetObjectItemCaseSensitive(self->call.expect, "error");
-    if (!value_field_is(error, "code", wire_code_name(WIRE_INVALID_FIELD)) &&
-        !value_field_is(error, "code", wire_code_name(WIRE_NO_SUCH_ROUTE))) {
+    bool was_refused = false;
+    for (size_t i = 0; i < sizeof not_understood / sizeof *not_understood; i++) {
+        was_refused |= value_field_is(error, "code", wire_code_name(not_understood[i]));
+    }
+    if (!was_refused) {
         return false;
     }
     offline_server spare;

@@ -161,7 +161,8 @@ class OldRecordings(unittest.TestCase):
     def test_a_request_that_has_become_valid_is_not_carried_out(self):
         fill = {"method": "POST", "url": "/v1/maps/m/fill", "body": {"tiles": [[0, 0]]}}
         calls = [MAKE, refusal(fill, 422, "invalid_field"), refusal(MAKE, 422, "invalid_field"),
-                 refusal(TRIP, 404, "no_such_route"),
+                 refusal(TRIP, 404, "no_such_route"), refusal(MAKE, 422, "bad_map_file"),
+                 refusal(MAKE, 413, "too_large"),
                  {**TRIP, "expect": {"status": "found", "version": 1}}]
         for recorded in (self.other_engine, {**self.same, "release": "0.9.0"}):
             self.assertIn("-:3: this request was refused",
