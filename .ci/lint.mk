@@ -27,7 +27,8 @@ lint-includes:
 lint-portable: | $$(GENERATED)
 	$(Q)sh .ci/check-headers
 	$(Q)$(CC) $(filter-out -D_GNU_SOURCE=,$(HOSTED_FLAGS)) -D_XOPEN_SOURCE=700 -U__linux__ -Werror \
-		-fsyntax-only $(filter-out $(SEPARATE_SOURCES),$(call files_under,proto server,*.c))
+		-include .ci/newer-posix.h -fsyntax-only \
+		$(filter-out $(SEPARATE_SOURCES),$(call files_under,proto server,*.c))
 
 lint-tidy: $(TIDY_RUNS)
 $(TIDY_RUNS): tidy/%: | $$(GENERATED)
