@@ -20,7 +20,7 @@ static bool check_plain(const level_job *job, const tiled_fact *fact) {
            strcmp(text, "0") == 0 ||
            wire_fail_line(job->import->error, fact->line,
                           "tile %" PRIu32 " has \"%.32s\" for its property \"%.64s\"; make it true "
-                                          "or false, or " TILED_USE_RULES,
+                          "or false, or " TILED_USE_RULES,
                           fact->owner, text, fact->name);
 }
 
