@@ -1,47 +1,59 @@
-/** The names of the lab's own maps on the server, and their removal. */
+/** Making maps on the server: named ones, and the lab's temporary copies. */
 
-import { call, hasCode, mapRoute } from "./api.js";
+import { call, mapRoute } from "./api.js";
+import { claims } from "./token.js";
 
-// A copy is noted in storage, and locked by its tab: one that is noted but not locked was left by
-// a crash. Browsers offer locks only to localhost and to HTTPS.
-const NOTE = "tilepath-copy:";
+/**
+ * @import {Facts, Options} from "./api.js"
+ * @typedef {object} Content
+ * @property {object} body what a PUT sends
+ * @property {string} [query] for its URL
+ * @property {string} [name] to keep the map under; without one it is temporary
+ * @property {string} [title] of a temporary map
+ */
 
-/** @param {string} name */
-export const isCopy = (name) => /^lab-copy-[0-9a-f]{16}$/.test(name);
+// The server removes a copy that a crash left. A tab that slept for longer puts its copy back.
+export const IDLE_SECONDS = 600;
+const LONGEST_NAME = 64;
 
-export async function reserveCopy() {
+/** A signed token may make maps only under its own prefixes. */
+export function nameForCopy() {
   const [random] = crypto.getRandomValues(new BigUint64Array(1));
   const name = `lab-copy-${random.toString(16).padStart(16, "0")}`;
-  if (navigator.locks) {
-    await new Promise((held) => navigator.locks.request(name, () => new Promise(() => held(name))));
-    localStorage.setItem(NOTE + name, "");
-  }
-  return name;
+  const prefixes = (claims()?.maps ?? []).filter((entry) => entry.endsWith("*"));
+  const names = prefixes.map((entry) => entry.slice(0, -1) + name);
+  return names.find(({ length }) => length <= LONGEST_NAME) ?? name;
 }
 
-/** @param {string} name */
+/** @param {string} name @param {Content} content @param {Options} [options] */
+export async function putMap(name, { body, query }, options) {
+  const route = mapRoute(name, query ? `?${query}` : "");
+  return /** @type {Facts} */ (await call("PUT", route, body, options));
+}
+
+/**
+ * Never replaces a map.
+ * @param {string} name
+ * @param {Content} content
+ */
+export const createMap = (name, content) =>
+  putMap(name, content, { headers: { "If-None-Match": "*" } });
+
+/** @param {Content} content @param {AbortSignal} [signal] */
+export async function createCopy({ body, query }, signal) {
+  if (query) {
+    return putMap(nameForCopy(), { body, query: `${query}&idle_seconds=${IDLE_SECONDS}` }, { signal });
+  }
+  // A file that is no JSON object goes as it is, for the server to say what is wrong with it.
+  const fields = body instanceof Blob ? await new Response(body).json().catch(() => {}) : body;
+  const temporary = fields?.constructor === Object && { ...fields, idle_seconds: IDLE_SECONDS };
+  return putMap(nameForCopy(), { body: temporary || body }, { signal });
+}
+
+/**
+ * If this fails, the copy is left to expire.
+ * @param {string} name
+ */
 export async function deleteCopy(name) {
-  try {
-    await call("DELETE", mapRoute(name));
-  } catch (error) {
-    // The note stays, for a later visit to try again.
-    if (!hasCode(error, "no_such_map")) return;
-  }
-  forgetCopy(name);
-}
-
-/** @param {string} name */
-export const forgetCopy = (name) => localStorage.removeItem(NOTE + name);
-
-/** @param {() => Promise<string[]>} listNames gives the server's maps */
-export async function deleteAbandonedCopies(listNames) {
-  const notes = Object.keys(localStorage).filter((key) => key.startsWith(NOTE));
-  if (!notes.length) return;
-  const { held = [] } = await navigator.locks.query();
-  const present = await listNames();
-  for (const name of notes.map((note) => note.slice(NOTE.length))) {
-    if (held.some((lock) => lock.name === name)) continue;
-    if (present.includes(name)) await deleteCopy(name);
-    else forgetCopy(name);
-  }
+  await call("DELETE", mapRoute(name)).catch(() => {});
 }

@@ -1,17 +1,41 @@
 /** The keyboard. A control that shows its key in `data-key` is simply clicked. */
 
+import { part } from "./dom.js";
+
 /** @import {Point} from "./api.js" @import {Lab} from "./lab.js" */
 
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowUp: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, 1] };
-const CONTROL_KEYS = [" ", "Enter", "Home", "End", ...Object.keys(ARROWS)];
+const MOVES = ["Home", "End", ...Object.keys(ARROWS)];
+
+/** @param {EventTarget | null} target */
+const takesText = (target) =>
+  target instanceof Element &&
+  target.matches("textarea:read-write, input:read-write:not([type=number])");
+
+/**
+ * A control keeps only the keys that work it. One that was merely clicked keeps none, or Space would
+ * press it again in place of playing.
+ * @param {KeyboardEvent} event
+ * @param {boolean} wasClicked
+ */
+function belongsToFocus({ target, key }, wasClicked) {
+  if (!(target instanceof Element)) return false;
+  if (takesText(target)) return true;
+  if (target.matches("[type=number]")) return /^(\d|Enter)$/.test(key) || MOVES.includes(key);
+  if (target.matches("[type=range], [type=text], textarea")) return MOVES.includes(key);
+  // Its list may be open.
+  if (target.matches("select")) return [" ", "Enter", "Escape", ...MOVES].includes(key);
+  if (wasClicked) return false;
+  if (target.matches("[type=radio]")) return key === " " || key in ARROWS;
+  return target.matches("input, button, summary") && [" ", "Enter"].includes(key);
+}
 
 /** @param {KeyboardEvent} event */
-function belongsToFocus({ target, key }) {
-  if (!(target instanceof Element)) return false;
-  if (document.querySelector("dialog[open]")) return true;
-  if (target.matches("select, input[type=text], input[type=number]")) return true;
-  return target.matches("input, button") && CONTROL_KEYS.includes(key);
+function historyButton({ key, shiftKey, target }) {
+  if (takesText(target)) return undefined;
+  const selector = { z: shiftKey ? "#redo" : "#undo", y: "#redo" }[key.toLowerCase()];
+  return selector ? () => part(selector).click() : undefined;
 }
 
 /**
@@ -38,7 +62,10 @@ function actionFor(lab, { key, shiftKey }) {
   return {
     s: () => lab.place("from", cursor),
     g: () => lab.place("to", cursor),
-    enter: () => lab.brush.draws && lab.stroke(cursor, cursor),
+    enter: () => {
+      if (lab.brush.draws) lab.stroke(cursor, cursor);
+      lab.session.endStroke();
+    },
     "[": () => lab.brush.resize(-1),
     "]": () => lab.brush.resize(1),
   }[name];
@@ -46,10 +73,20 @@ function actionFor(lab, { key, shiftKey }) {
 
 /** @param {Lab} lab */
 export function watchKeys(lab) {
+  let wasClicked = false;
+  document.addEventListener("pointerdown", () => (wasClicked = true), { capture: true });
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || belongsToFocus(event)) return;
-    const action = actionFor(lab, event);
+    if (event.key === "Tab") wasClicked = false;
+    if (document.querySelector("dialog[open]")) return;
+    // On many keyboards [ and ] need AltGr, which comes as Ctrl and Alt.
+    const typed = event.getModifierState("AltGraph");
+    if (event.altKey && !typed) return;
+    const action =
+      (event.ctrlKey || event.metaKey) && !typed
+        ? historyButton(event)
+        : !belongsToFocus(event, wasClicked) && actionFor(lab, event);
     if (!action) return;
+    // This also keeps a focused list from choosing by its first letters.
     event.preventDefault();
     action();
     lab.redraw();

@@ -1,43 +1,37 @@
 /** Starts the lab. */
 
-import { call, hasCode, listMaps, tokenPrompt } from "./api.js";
-import { deleteAbandonedCopies } from "./copies.js";
+import { call, hasCode, link } from "./api.js";
 import { askForToken } from "./dialogs.js";
-import { find, messageOf, onClick, part, say } from "./dom.js";
+import { find, onClick, part } from "./dom.js";
 import { watchKeys } from "./keys.js";
-import { Lab, complain } from "./lab.js";
+import { Lab } from "./lab.js";
+import { watchMapBar } from "./mapbar.js";
+import { complain, dismiss, showTrouble } from "./notices.js";
 import { watchTheme } from "./palette.js";
 import { Picker } from "./picker.js";
 import { watchPointer } from "./pointer.js";
 
-const POLL_MS = 400;
 const LIST_MS = 3000;
 const ZOOM_STEP = 1.5;
 
 const lab = new Lab(() => picker.showState());
 const picker = new Picker(lab);
+const { session } = lab;
 
-/**
- * Runs a task again and again while the page is in sight.
- * @param {() => Promise<void>} task
- * @param {number} pause
- */
-async function repeat(task, pause) {
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, pause));
-    if (!document.hidden) await task();
-  }
-}
-
-/** Says so for as long as the map cannot be followed, and asks again once it can. */
-async function follow() {
-  const trouble = part("#trouble");
+/** Opens what the address names, or else something that this server and token can show. */
+async function openFirst() {
+  const choice = location.hash.slice(1);
   try {
-    await lab.session.poll();
-    if (!trouble.hidden) lab.ask();
-    say(trouble);
+    await picker.open(choice);
   } catch (error) {
-    say(trouble, messageOf(error));
+    // A token that cannot make a scene may still watch a map.
+    if (hasCode(error, "forbidden") && picker.names.length) {
+      await picker.open(`map=${picker.names[0]}`);
+      if (!choice.startsWith("map=")) return;
+    } else if (hasCode(error, "no_such_map", "invalid_field")) {
+      await picker.open("");
+    }
+    throw error;
   }
 }
 
@@ -48,34 +42,40 @@ async function connect() {
   lab.budget.setMost(about.limits.max_steps);
   part("#release").textContent = about.release;
   await picker.refresh();
-  await deleteAbandonedCopies(async () => (await listMaps()).map(({ name }) => name));
-  if (lab.map) return lab.ask();
-  try {
-    await picker.open(location.hash.slice(1));
-  } catch (error) {
-    // A token that cannot write cannot make a scene, but it can watch a map.
-    if (!hasCode(error, "forbidden") || !picker.names.length) throw error;
-    await picker.open(`map=${picker.names[0]}`);
-  }
+  if (session.shown) lab.ask();
+  else if (!session.opening) await openFirst();
+}
+
+function watchLink() {
+  let wasDown = false;
+  link.onChange = () => {
+    showTrouble(session);
+    const isBack = wasDown && !link.down;
+    wasDown = link.down;
+    // It may have been started with other limits, and answers may have been missed.
+    if (isBack) connect().catch(complain);
+  };
 }
 
 function watchToken() {
   // Requests that are refused together share one prompt. Once declined, it waits for the button.
   /** @type {Promise<boolean> | undefined} */
   let answer;
-  /** @param {string} refusal */
-  tokenPrompt.ask = (refusal) => {
-    answer ??= askForToken(refusal).then((given) => {
+  /** @param {string} [refusal] */
+  const ask = (refusal) =>
+    askForToken(refusal).then((given) => {
       if (given) answer = undefined;
       return given;
     });
-    return answer;
-  };
+  link.askForToken = (refusal) => (answer ??= ask(refusal));
   onClick("#token", async () => {
-    if (!(await askForToken())) return;
-    answer = undefined;
-    part("#alert").hidden = true;
-    connect().catch(complain);
+    const declined = answer;
+    if (await (answer = ask())) {
+      dismiss();
+      connect().catch(complain);
+    } else {
+      answer = declined;
+    }
   });
 }
 
@@ -88,7 +88,9 @@ function onCameraButton(selector, move) {
 }
 
 watchToken();
+watchLink();
 watchKeys(lab);
+watchMapBar(session);
 for (const pane of lab.pages.flatMap((page) => page.panes)) watchPointer(lab, pane);
 onCameraButton("#zoom-in", () => lab.camera.zoom(ZOOM_STEP));
 onCameraButton("#zoom-out", () => lab.camera.zoom(1 / ZOOM_STEP));
@@ -98,16 +100,19 @@ onClick(
   watchTheme(() => lab.redraw()),
 );
 onClick("#help", () => find("#help-dialog", HTMLDialogElement).showModal());
-onClick("#alert button", () => (part("#alert").hidden = true));
+onClick("#alert button", dismiss);
+onClick("#waiting button", () => session.opening?.abort());
 for (const button of document.querySelectorAll("dialog .cancel")) {
   button.addEventListener("click", () => button.closest("dialog")?.close());
 }
 
-window.addEventListener("pagehide", () => lab.session.close());
-// A page brought back from the browser's cache has lost its copy.
-window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+window.addEventListener("beforeunload", (event) => session.shown?.isUnsaved && event.preventDefault());
+window.addEventListener("pagehide", () => session.leave());
 
+session.follow();
 await connect().catch(complain);
-repeat(follow, POLL_MS);
-// If listing fails then so does following, which says why.
-repeat(() => picker.refresh().catch(() => {}), LIST_MS);
+for (;;) {
+  await new Promise((resolve) => setTimeout(resolve, LIST_MS));
+  // If listing fails then so does following, which says why.
+  if (!document.hidden) await picker.refresh().catch(() => {});
+}

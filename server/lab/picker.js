@@ -1,16 +1,17 @@
 /** Choosing the map: a scene, one of the server's, a new one or a file. */
 
 import { listMaps } from "./api.js";
-import { isCopy } from "./copies.js";
-import { askForNewMap, askToImport, askToSave } from "./dialogs.js";
+import { askForNewMap, askQuestion, askToSave } from "./dialogs.js";
 import { find, make, onClick, part, say } from "./dom.js";
 import { pickEndpoints } from "./endpoints.js";
-import { complain } from "./lab.js";
+import { showMapBar } from "./mapbar.js";
+import { contentOfFiles } from "./mapfile.js";
+import { complain, showTrouble } from "./notices.js";
+import { isCopy } from "./refusals.js";
 import { SCENES } from "./scenes.js";
-import { createMap } from "./session.js";
 
 /**
- * @import {Create} from "./dialogs.js"
+ * @import {Content} from "./copies.js"
  * @import {Lab} from "./lab.js"
  * @import {Scene} from "./scenes.js"
  */
@@ -25,36 +26,41 @@ export class Picker {
   #title = "";
   #listed = "";
   #select = find("#maps", HTMLSelectElement);
-  #editLive = find("#edit-live", HTMLInputElement);
 
   /** @param {Lab} lab */
   constructor(lab) {
     this.lab = lab;
-    const { session } = lab;
+    lab.session.onState = () => this.showState();
+    lab.session.mayDiscard = () => this.#askToLeave();
     /** @param {string} choice */
     const choose = (choice) =>
       this.open(choice)
         .catch(complain)
-        .finally(() => (this.#select.value = this.#choice));
+        .finally(() => lab.session.opening || this.#showChoice());
     this.#select.addEventListener("change", () => choose(this.#select.value));
     window.addEventListener("hashchange", () => choose(location.hash.slice(1)));
-    this.#editLive.addEventListener("input", () => {
-      session.editsLive = this.#editLive.checked;
-      this.showState();
-    });
     onClick("#discard", () => choose(this.#choice));
-    onClick("#new", () => askForNewMap(this.#create));
-    onClick("#save", () => session.shown && askToSave(session.shown.facts.name, this.#save));
+    onClick("#new", () => askForNewMap((content, cancel) => this.#create(content, cancel)));
+    onClick("#save", () => this.#save());
     this.#watchFiles();
   }
 
   #watchFiles() {
-    /** @param {File | undefined} file */
-    const offer = (file) => file && askToImport(file, this.#create).catch(complain);
+    /** @param {File[]} files */
+    const offer = async (files) => {
+      // One dialog at a time, or a drop would answer the question that is open.
+      if (!files.length || document.querySelector("#new-dialog[open], .question")) return;
+      try {
+        const content = await contentOfFiles(files);
+        if (content) await this.#create({ title: files[0].name, ...content });
+      } catch (error) {
+        complain(error);
+      }
+    };
     const input = find("#file", HTMLInputElement);
     onClick("#import", () => input.click());
     input.addEventListener("change", () => {
-      offer(input.files?.[0]);
+      offer([...(input.files ?? [])]);
       input.value = "";
     });
     const hint = part("#drop-hint");
@@ -65,10 +71,10 @@ export class Picker {
     });
     document.addEventListener("dragleave", (event) => (hint.hidden ||= !event.relatedTarget));
     document.addEventListener("drop", (event) => {
-      const file = event.dataTransfer?.files[0];
-      if (file) event.preventDefault();
+      const files = [...(event.dataTransfer?.files ?? [])];
+      if (files.length) event.preventDefault();
       hint.hidden = true;
-      offer(file);
+      offer(files);
     });
   }
 
@@ -101,45 +107,45 @@ export class Picker {
 
   /** @param {string} choice */
   async open(choice) {
+    const { session } = this.lab;
     const parts = new URLSearchParams(choice);
     const name = parts.get("map");
     if (name) {
-      await this.lab.session.openLive(name);
-      this.#opened(`map=${name}`, { keepsPlace: choice === this.#choice });
+      const keepsPlace = choice === this.#choice;
+      if (await session.openLive(name)) this.#opened(`map=${name}`, { keepsPlace });
       return;
     }
     const scenes = Object.entries(SCENES);
     const [id, scene] = scenes.find(([id]) => id === parts.get("scene")) ?? scenes[0];
-    await this.lab.session.openTemporary({ body: scene.body() });
-    this.#opened(`scene=${id}`, { scene });
+    if (await session.create({ body: scene.body() })) this.#opened(`scene=${id}`, { scene });
   }
 
-  /** @type {Create} */
-  #create = async (name, content, title) => {
-    if (name) return this.#keep(name, content, false);
-    await this.lab.session.openTemporary(content);
-    this.#opened("", { title });
-  };
+  /** @param {Content} content @param {AbortSignal} [cancel] */
+  async #create(content, cancel) {
+    const { name, title } = content;
+    if (!(await this.lab.session.create(content, cancel))) return;
+    this.#opened(name ? `map=${name}` : "", { title });
+  }
 
-  /** @type {Create} */
-  #save = (name, content) => this.#keep(name, content, true);
+  #save() {
+    return askToSave(async (name, replaces) => {
+      await this.lab.session.saveAs(name, replaces);
+      this.#opened(`map=${name}`, { keepsPlace: true });
+    });
+  }
 
-  /**
-   * @param {string} name
-   * @param {import("./session.js").Content} content
-   * @param {boolean} keepsPlace
-   */
-  async #keep(name, content, keepsPlace) {
-    await createMap(name, content);
-    await this.lab.session.openLive(name);
-    this.#opened(`map=${name}`, { keepsPlace });
+  async #askToLeave() {
+    const text = this.lab.session.shown?.isCopy
+      ? "What you drew on this map is not saved."
+      : "Some strokes have not reached the server yet.";
+    const answer = await askQuestion("Leave this drawing?", text, ["Discard", "Save as…"]);
+    return answer === "Save as…" ? this.#save() : answer === "Discard";
   }
 
   /** @param {string} choice @param {{scene?: Scene, title?: string, keepsPlace?: boolean}} how */
   #opened(choice, { scene, title = "", keepsPlace }) {
     const { lab } = this;
     [this.#choice, this.#title] = [choice, title];
-    history.replaceState(null, "", choice ? `#${choice}` : location.pathname);
     if (lab.map && !keepsPlace) {
       const { from, to, searches } = scene ?? {
         ...pickEndpoints(lab.map),
@@ -150,25 +156,19 @@ export class Picker {
       lab.pages[0].panes.forEach((pane, place) => pane.form.reset(searches[place]));
     }
     say(part("#about"), scene?.about);
-    part("#alert").hidden = true;
-    this.#list();
+    this.#showChoice();
     this.showState();
     lab.startOver();
   }
 
+  #showChoice() {
+    history.replaceState(null, "", this.#choice ? `#${this.#choice}` : location.pathname);
+    this.#list();
+    this.#select.value = this.#choice;
+  }
+
   showState() {
-    const { shown, editsLive } = this.lab.session;
-    if (!shown) return;
-    const { facts, map, isCopy, live } = shown;
-    const badge = part("#map-kind");
-    say(badge, isCopy ? (live ? "Copy" : "Temporary") : editsLive ? "Editing live" : "Live");
-    badge.dataset.status = isCopy ? "" : editsLive ? "exhausted" : "found";
-    say(part("#map-facts"), `${map.width} × ${map.height} · version ${facts.version}`);
-    part("#map-facts").title = `${facts.name}, hash ${facts.hash}`;
-    this.#editLive.checked = editsLive;
-    part("#live-choice").hidden = isCopy;
-    part("#save").hidden = !isCopy;
-    part("#discard").hidden = !isCopy || !this.#choice;
-    part("#discard").textContent = live ? "Back to live" : "Reset";
+    showMapBar(this.lab.session, this.#choice !== "");
+    showTrouble(this.lab.session);
   }
 }

@@ -1,175 +1,192 @@
-/** Which map is shown, and whether it is the live one or a copy. Keeps its mirror current. */
+/** Which map is shown. Every way to another goes through `#open`, which asks before work is lost. */
 
-import { call, hasCode, mapRoute } from "./api.js";
-import { deleteCopy, forgetCopy, reserveCopy } from "./copies.js";
-import { TileMap } from "./tiles.js";
+import { call, mapRoute } from "./api.js";
+import { createCopy, createMap, deleteCopy } from "./copies.js";
+import { Drawing } from "./drawing.js";
+import { Mirror } from "./mirror.js";
+import { complain, dismiss } from "./notices.js";
 
 /**
  * @import {Facts} from "./api.js"
- * @import {Edit, Export} from "./tiles.js"
- * @typedef {{body: object, query?: string}} Content what a PUT sends
- * @typedef {{version: number, changes: {version: number, hash: string, edits: Edit[]}[]}} Changes
- * @typedef {object} Shown
- * @property {Facts} facts of the map that is queried
- * @property {TileMap} map
- * @property {boolean} isCopy
- * @property {string} [live] the server's map that this is, or is a copy of
+ * @import {Content} from "./copies.js"
+ * @import {Listener} from "./drawing.js"
+ * @import {Edit, Profiles} from "./tiles.js"
  */
 
-const MAX_EDITS = 1024;
-
-/** @param {string} name */
-async function download(name) {
-  // The tiles may be newer than the facts. Replaying the changes between them does no harm.
-  const facts = /** @type {Facts} */ (await call("GET", mapRoute(name)));
-  const map = new TileMap(/** @type {Export} */ (await call("GET", mapRoute(name, "/tiles"))));
-  return { facts, map };
-}
-
-/**
- * Never replaces a map.
- * @param {string} name
- * @param {Content} content
- */
-export async function createMap(name, { body, query }) {
-  const route = mapRoute(name, query ? `?${query}` : "");
-  return /** @type {Facts} */ (await call("PUT", route, body, { "If-None-Match": "*" }));
-}
-
-/** @param {Content} content */
-async function createCopy(content) {
-  const name = await reserveCopy();
-  try {
-    return await createMap(name, content);
-  } catch (error) {
-    if (!hasCode(error, "no_answer")) forgetCopy(name);
-    throw error;
-  }
-}
+// So that a busy map does not keep the page busy.
+const FOLLOW_PAUSE_MS = 100;
+const RETRY_MS = 1000;
+const OWN_KEY = "tilepath-own:";
 
 export class Session {
-  /** @type {Shown | undefined} */
+  /** @type {Drawing | undefined} */
   shown;
-  editsLive = false;
+  /** Stops the map that is being opened, if one is. @type {AbortController | undefined} */
+  opening;
+  /** Called when anything but the tiles changes. */
+  onState = () => {};
+  /** Asks the user whether to leave an unsaved drawing. */
+  mayDiscard = async () => false;
   /** Copies that are no longer shown. @type {string[]} */
   #retired = [];
-  /** @type {Edit[]} */
-  #unsent = [];
-  /** @type {Promise<unknown>} */
-  #last = Promise.resolve();
+  /** @type {{on: Drawing | undefined} | undefined} */
+  #stroke;
+  /** @type {Listener} */
+  #listener;
 
   /** @param {() => void} onChange called when the tiles of the map shown change */
   constructor(onChange) {
-    this.onChange = onChange;
-  }
-
-  /**
-   * One task at a time, so that none acts on a map that another has just left.
-   * @param {() => Promise<void>} task
-   */
-  #inTurn(task) {
-    const done = this.#last.then(task);
-    this.#last = done.catch(() => {});
-    return done;
-  }
-
-  /** @param {Shown} shown */
-  #show(shown) {
-    const before = this.shown;
-    this.shown = shown;
-    this.editsLive = false;
-    this.#unsent = [];
-    // Later, so that a query on its way still finds the copy.
-    if (before?.isCopy) this.#retired.push(before.facts.name);
+    this.#listener = {
+      onChange,
+      onState: () => this.onState(),
+      // Deleted later, so that a query on its way still finds it.
+      onRetire: (name) => this.#retired.push(name),
+      onOrphan: (name) =>
+        complain(`“${name}” is gone from the server. This is your copy: press Save as… to keep it.`),
+    };
   }
 
   deleteRetired() {
     this.#retired.splice(0).forEach(deleteCopy);
   }
 
-  close() {
-    if (this.shown?.isCopy) this.#retired.push(this.shown.facts.name);
+  /** As the page goes. If the browser brings it back, following puts the copy back too. */
+  leave() {
+    const { shown } = this;
+    shown?.stopWaiting();
+    if (shown && shown.facts.name !== shown.live) this.#retired.push(shown.facts.name);
     this.deleteRetired();
   }
 
-  /** @param {string} name */
-  openLive(name) {
-    return this.#inTurn(async () => {
-      this.#show({ ...(await download(name)), isCopy: false, live: name });
-    });
+  /** Keeps the map shown in step with the server, while the page is in sight. */
+  async follow() {
+    // A browser has few connections to one server, and each tab that waits holds one.
+    document.addEventListener("visibilitychange", () => this.shown?.stopWaiting());
+    for (;;) {
+      const pause = this.shown?.trouble ? RETRY_MS : FOLLOW_PAUSE_MS;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      const { shown } = this;
+      if (!document.hidden) await shown?.awaitChange();
+      if (!document.hidden || shown?.hasUnsent) await shown?.sync();
+    }
   }
 
   /**
-   * Shows a map that lasts only until another is opened.
-   * @param {Content} content
+   * Like `create`, says whether the map is now shown.
+   * @param {string} name
    */
-  openTemporary(content) {
-    return this.#inTurn(async () => {
-      const { name } = await createCopy(content);
-      try {
-        this.#show({ ...(await download(name)), isCopy: true });
-      } catch (error) {
-        await deleteCopy(name);
-        throw error;
+  openLive(name) {
+    return this.#open((signal) => Mirror.of(name, signal), false);
+  }
+
+  /** @param {Content} content @param {AbortSignal} [cancel] */
+  async create(content, cancel) {
+    const { name } = content;
+    /** @type {Facts | undefined} */
+    let made;
+    let shown = false;
+    /** @param {AbortSignal} signal */
+    const load = async (signal) => {
+      // A named map is waited for even after Cancel, so that it can be taken away again.
+      made = await (name ? createMap(name, content) : createCopy(content, signal));
+      if (name) sessionStorage.setItem(OWN_KEY + name, "");
+      return Mirror.of(made.name, signal);
+    };
+    try {
+      shown = await this.#open(load, !name, cancel);
+    } finally {
+      if (made && !shown) {
+        sessionStorage.removeItem(OWN_KEY + made.name);
+        const headers = { "If-Match": `"${made.hash}"` };
+        call("DELETE", mapRoute(made.name), undefined, { headers }).catch(() => {});
       }
-    });
+    }
+    return shown;
   }
 
   /**
-   * Edits made while a request is on its way go together in the next.
+   * @param {(signal: AbortSignal) => Promise<Mirror>} load
+   * @param {boolean} isCopy
+   * @param {AbortSignal} [cancel]
+   */
+  async #open(load, isCopy, cancel) {
+    this.opening?.abort();
+    const opening = (this.opening = new AbortController());
+    const signal = AbortSignal.any(cancel ? [cancel, opening.signal] : [opening.signal]);
+    const before = this.shown;
+    let agreedAt = -1;
+    const wouldLose = () => before?.isUnsaved && before.revision !== agreedAt;
+    const mayLeave = async () => {
+      // Strokes on their way to a live map need only arrive.
+      if (before?.hasUnsent && !before.isCopy && !before.trouble) await before.sync();
+      if (signal.aborted) return false;
+      if (wouldLose() && !(await this.mayDiscard())) return false;
+      agreedAt = before?.revision ?? 0;
+      return true;
+    };
+    try {
+      dismiss();
+      if (!(await mayLeave())) return false;
+      const mirror = await load(signal);
+      // The user may have drawn more while it loaded.
+      while (wouldLose()) if (!(await mayLeave())) return false;
+      if (signal.aborted) return false;
+      before?.close();
+      const shown = (this.shown = new Drawing(mirror, isCopy, this.#listener));
+      shown.isOwn = shown.editsLive = sessionStorage.getItem(OWN_KEY + shown.facts.name) !== null;
+      return true;
+    } catch (error) {
+      if (signal.aborted) return false;
+      throw error;
+    } finally {
+      if (this.opening === opening) this.opening = undefined;
+      this.onState();
+    }
+  }
+
+  /** @param {string} name @param {boolean} replaces */
+  async saveAs(name, replaces) {
+    await this.shown?.saveAs(name, replaces);
+    sessionStorage.setItem(OWN_KEY + name, "");
+    dismiss();
+  }
+
+  /**
+   * Adds to the stroke, or begins one. It fails only if the server refuses the edits.
    * @param {Edit[]} edits
    */
-  edit(edits) {
-    const { shown } = this;
-    this.#unsent.push(...edits);
-    return this.#inTurn(async () => {
-      if (!shown || shown !== this.shown || !this.#unsent.length) return;
-      const unsent = this.#unsent.splice(0);
-      if (!shown.isCopy && !this.editsLive) await this.#fork(shown);
-      while (unsent.length) {
-        await call("POST", mapRoute(shown.facts.name, "/edits"), {
-          edits: unsent.splice(0, MAX_EDITS),
-        });
-      }
-      await this.#catchUp(shown);
-    });
+  async edit(edits) {
+    if (!this.#stroke) dismiss();
+    const stroke = (this.#stroke ??= { on: this.shown });
+    // A drag that outlasts its map does not go on across the next.
+    if (stroke.on === this.shown) await stroke.on?.submit({ stroke, change: { edits: [...edits] } });
   }
 
-  /** @param {Shown} shown */
-  async #fork(shown) {
-    const facts = await createCopy({ body: { copy_of: shown.facts.name } });
-    const mirrored = facts.hash === shown.facts.hash;
-    Object.assign(shown, { facts, isCopy: true });
-    if (!mirrored) Object.assign(shown, await download(facts.name));
-    this.onChange();
+  /** What is drawn after this is undone apart from what came before. */
+  endStroke() {
+    this.#stroke = undefined;
   }
 
-  /** Takes in what others have done to the map. */
-  poll() {
-    return this.#inTurn(async () => {
-      if (this.shown) await this.#catchUp(this.shown);
-    });
+  /** @param {Profiles} profiles all that the map is to have */
+  async setProfiles(profiles) {
+    dismiss();
+    await this.shown?.submit({ stroke: {}, change: { edits: [], profiles } });
   }
 
-  /** @param {Shown} shown */
-  async #catchUp(shown) {
-    const { name, version, hash } = shown.facts;
-    try {
-      const route = mapRoute(name, `/changes?since=${version}&if_hash=${hash}&limit=1000`);
-      const reply = /** @type {Changes} */ (await call("GET", route));
-      if (reply.version === version) return;
-      const last = reply.changes.at(-1);
-      if (last?.version === reply.version) {
-        for (const edit of reply.changes.flatMap((change) => change.edits)) shown.map.apply(edit);
-        Object.assign(shown.facts, { version: last.version, hash: last.hash });
-        this.onChange();
-        return;
-      }
-    } catch (error) {
-      if (!hasCode(error, "version_gone", "version_ahead", "hash_mismatch")) throw error;
-    }
-    // The map was replaced, or is too far ahead.
-    Object.assign(shown, await download(name));
-    this.onChange();
+  undo() {
+    return this.#go("undo");
+  }
+
+  redo() {
+    return this.#go("redo");
+  }
+
+  /** @param {"undo" | "redo"} way */
+  async #go(way) {
+    if (!this.shown?.can(way)) return;
+    dismiss();
+    const left = await this.shown.submit({ way });
+    const things = left === 1 ? "1 tile or portal" : `${left} tiles or portals`;
+    if (left) complain(`The ${way} left alone ${things} that somebody else has changed since.`);
   }
 }

@@ -157,6 +157,5 @@ export class Driver {
       [name, text],
     );
     await this.page.dispatchEvent("main", "drop", { dataTransfer });
-    await this.sees("#import-file", name);
   }
 }
