@@ -42,7 +42,11 @@ export const createMap = (name, content) =>
 /** @param {Content} content @param {AbortSignal} [signal] */
 export async function createCopy({ body, query }, signal) {
   if (query) {
-    return putMap(nameForCopy(), { body, query: `${query}&idle_seconds=${IDLE_SECONDS}` }, { signal });
+    return putMap(
+      nameForCopy(),
+      { body, query: `${query}&idle_seconds=${IDLE_SECONDS}` },
+      { signal },
+    );
   }
   // A file that is no JSON object goes as it is, for the server to say what is wrong with it.
   const fields = body instanceof Blob ? await new Response(body).json().catch(() => {}) : body;

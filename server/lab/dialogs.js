@@ -62,7 +62,13 @@ function run(selector, submit, message = "") {
 export function askQuestion(title, text, answers) {
   const buttons = answers.map((value) => make("button", { value }, value));
   const footer = make("footer", {}, make("button", { autofocus: true }, "Cancel"), ...buttons);
-  const form = make("form", { method: "dialog" }, make("h2", {}, title), make("p", {}, text), footer);
+  const form = make(
+    "form",
+    { method: "dialog" },
+    make("h2", {}, title),
+    make("p", {}, text),
+    footer,
+  );
   const dialog = make("dialog", { className: "question", ariaLabel: title }, form);
   document.body.append(dialog);
   dialog.showModal();
@@ -107,7 +113,8 @@ export function askToSave(save) {
       await save(name, false);
     } catch (error) {
       if (!hasCode(error, "map_exists") || cancel.aborted) throw error;
-      const text = "The server has a map of that name. Replacing it changes it for everyone, and cannot be undone.";
+      const text =
+        "The server has a map of that name. Replacing it changes it for everyone, and cannot be undone.";
       if (!(await askQuestion(`Replace “${name}”?`, text, ["Replace"]))) return false;
       await save(name, true);
     }

@@ -240,7 +240,10 @@ export class Drawing {
     if (mirror.facts.hash !== this.facts.hash) {
       // A server that is back with an older store has lost strokes that the page still holds.
       if (this.#onCopy && mirror.facts.version < this.facts.version) {
-        throw new ApiError("no_such_map", "The server has lost strokes. The lab is putting them back.");
+        throw new ApiError(
+          "no_such_map",
+          "The server has lost strokes. The lab is putting them back.",
+        );
       }
       // The map was replaced, or is too far ahead to tell, so old steps mean nothing on it.
       this.#history = new History();

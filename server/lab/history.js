@@ -53,7 +53,8 @@ export class Step {
     }
     const present = portalsByEnds(map);
     for (const [ends, after] of portals) {
-      if (after?.cost !== present.get(ends)?.cost) step.portals.set(ends, [present.get(ends), after]);
+      if (after?.cost !== present.get(ends)?.cost)
+        step.portals.set(ends, [present.get(ends), after]);
     }
     return step;
   }

@@ -12,7 +12,7 @@ import { SourceBar } from "./levelsource.js";
 
 /**
  * @import {Contents} from "./levelserver.js"
- * @import {Content} from "./session.js"
+ * @import {Content} from "./copies.js"
  */
 
 const TICK_PROMPT = "Tick what makes the walls.";

@@ -9,7 +9,7 @@ import { contentsOf, plainContent } from "./levelserver.js";
  * @import {MapFile} from "./levelfiles.js"
  * @import {Contents, Level} from "./levelserver.js"
  * @import {Pick} from "./levelrules.js"
- * @import {Content} from "./session.js"
+ * @import {Content} from "./copies.js"
  */
 
 /** What each file was last opened with, for when it has been edited and is dropped again.

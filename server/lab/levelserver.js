@@ -7,7 +7,7 @@ import { TileMap } from "./tiles.js";
 
 /**
  * @import {MapFile} from "./levelfiles.js"
- * @import {Content} from "./session.js"
+ * @import {Content} from "./copies.js"
  * @import {Export} from "./tiles.js"
  * @typedef {{name: string, count: number}} Counted
  * @typedef {{value: number, count: number, tileset?: string, name?: string}} Value

@@ -106,7 +106,10 @@ for (const button of document.querySelectorAll("dialog .cancel")) {
   button.addEventListener("click", () => button.closest("dialog")?.close());
 }
 
-window.addEventListener("beforeunload", (event) => session.shown?.isUnsaved && event.preventDefault());
+window.addEventListener(
+  "beforeunload",
+  (event) => session.shown?.isUnsaved && event.preventDefault(),
+);
 window.addEventListener("pagehide", () => session.leave());
 
 session.follow();

@@ -42,7 +42,9 @@ export class Session {
       // Deleted later, so that a query on its way still finds it.
       onRetire: (name) => this.#retired.push(name),
       onOrphan: (name) =>
-        complain(`“${name}” is gone from the server. This is your copy: press Save as… to keep it.`),
+        complain(
+          `“${name}” is gone from the server. This is your copy: press Save as… to keep it.`,
+        ),
     };
   }
 
@@ -159,7 +161,8 @@ export class Session {
     if (!this.#stroke) dismiss();
     const stroke = (this.#stroke ??= { on: this.shown });
     // A drag that outlasts its map does not go on across the next.
-    if (stroke.on === this.shown) await stroke.on?.submit({ stroke, change: { edits: [...edits] } });
+    if (stroke.on === this.shown)
+      await stroke.on?.submit({ stroke, change: { edits: [...edits] } });
   }
 
   /** What is drawn after this is undone apart from what came before. */
