@@ -64,10 +64,10 @@ labTest("each kind of file opens", LISTS, async (lab, server, page) => {
     await drop(page, { [name]: text });
     await opens(lab, server, rows);
   }
-  await drop(page, { "digits.csv": "12\n34\n" });
-  await lab.sees(OFFERS, "12 1 tile | 34 1 tile");
+  await drop(page, { "digits.csv": "22\n34\n" });
+  await lab.sees(OFFERS, "22 1 tile | 34 1 tile");
   await page.selectOption(`${DIALOG} [name=format]`, "Text rows");
-  await opens(lab, server, ["12", "34"]);
+  await opens(lab, server, ["22", "34"]);
 });
 
 labTest(
