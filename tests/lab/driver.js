@@ -1,18 +1,22 @@
-// A real server, and the lab open on it in Chromium. Everything waits for a condition, never a time.
+// The lab open in a browser. Everything waits for a condition, never a time.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
+import { execFileSync } from "node:child_process";
 import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 1000 * (process.env.LAB_PATIENCE_SECONDS ?? 120);
 const RETRY_MS = 50;
 
-export function launchBrowser() {
+export const inFirefox = process.env.LAB_BROWSER === "firefox";
+
+const pathOf = (program) =>
+  execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+
+export async function launchBrowser() {
+  if (inFirefox) return (await import("./firefox.js")).launchFirefox(pathOf("firefox-esr"));
+  const { chromium } = await import("playwright-core");
   return chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    executablePath: pathOf("chromium"),
     args: [
       "--disable-gpu",
       "--disable-quic",
@@ -21,32 +25,6 @@ export function launchBrowser() {
       "--disable-sync",
     ],
   });
-}
-
-export async function startServer(flags = [], token = "") {
-  const child = spawn(process.env.TILEPATH, ["serve", "--port", "0", "--threads", "1", ...flags], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(child, "exit");
-  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
-  const url = /http:\S+/.exec(line)?.[0];
-  assert.ok(url, "the server did not start");
-
-  async function call(method, route, body) {
-    const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    const response = await fetch(`${url}/v1${route}`, {
-      method,
-      headers,
-      body: JSON.stringify(body),
-    });
-    return response.status === 204 ? undefined : response.json();
-  }
-  return {
-    url,
-    call,
-    names: async () => (await call("GET", "/maps")).maps.map(({ name }) => name),
-    stop: () => (child.kill(), exited),
-  };
 }
 
 /** Waits until `read` gives `expected`, or text that matches it. */
@@ -63,7 +41,7 @@ export class Driver {
   /** What the console reported as errors. */
   errors = [];
 
-  static async open(context, url) {
+  static async open(context, url, onRequest = () => {}) {
     const driver = new Driver();
     const page = (driver.page = await context.newPage());
     page.setDefaultTimeout(PATIENCE_MS);
@@ -72,6 +50,7 @@ export class Driver {
       (message) => message.type() === "error" && driver.errors.push(message.text()),
     );
     page.on("pageerror", (error) => driver.errors.push(String(error)));
+    page.on("request", onRequest);
     await page.goto(url);
     return driver;
   }
@@ -128,6 +107,13 @@ export class Driver {
     await this.page.mouse.up();
   }
 
+  /** One stroke of wall, once there is a map. */
+  async fill(from, to = from) {
+    await this.sees("#map-facts", /version/);
+    await this.choose("Fill");
+    await this.drag(from, to);
+  }
+
   /** Waits for a tile's middle to be drawn in one of the style sheet's solid colours. */
   seesColour(tile, name) {
     const matches = async () =>
@@ -147,15 +133,28 @@ export class Driver {
     return eventually(matches, true);
   }
 
-  async drop(name, text) {
-    const dataTransfer = await this.page.evaluateHandle(
+  drop(name, text) {
+    return this.page.evaluate(
       ([name, text]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([text], name));
-        return transfer;
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], name));
+        const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+        document.querySelector("main").dispatchEvent(drop);
       },
       [name, text],
     );
-    await this.page.dispatchEvent("main", "drop", { dataTransfer });
+  }
+
+  /** Presses a button of the question that is asked. */
+  answer(label) {
+    return this.page
+      .locator(`.question button${label === "Cancel" ? ":not([value])" : `[value="${label}"]`}`)
+      .click();
+  }
+
+  async saveAs(name) {
+    await this.click("Save as…");
+    await this.page.fill("#save-dialog [name=name]", name);
+    await this.click("Save");
   }
 }

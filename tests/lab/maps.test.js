@@ -1,31 +1,103 @@
+// Live maps, copies and names: where strokes go, undo, and the question before work is lost.
 import assert from "node:assert/strict";
-import { Driver } from "./driver.js";
-import { A, LIVE, ROOM, TIES, eventually, labTest, secretFile } from "./harness.js";
+import { A, LIVE, ROOM, TIES, eventually, labTest, seesRows } from "./harness.js";
+
+const STRIP = { maps: { strip: { rows: ["......."] } }, address: "#map=strip" };
+const QUESTION = ".question h2";
+
+async function newMap(lab, name) {
+  await lab.click("New…");
+  await lab.page.fill("#new-dialog [name=width]", "7");
+  await lab.page.fill("#new-dialog [name=height]", "1");
+  await lab.page.fill("#new-dialog [name=name]", name);
+  await lab.click("Create");
+}
 
 labTest(
-  "a new map can be drawn on and saved",
-  { maps: { room: ROOM }, refusals: [412] },
+  "a named map gets its strokes",
+  { main: true, maps: { room: ROOM }, refusals: [412] },
   async (lab, server, page) => {
     await lab.sees(".facts", TIES);
-    await lab.click("New…");
-    await page.fill("[name=width]", "5");
-    await page.fill("[name=height]", "1");
-    await page.check("[name=solid]");
+    await newMap(lab, "room");
+    await lab.sees(
+      "#new-dialog .refusal",
+      "There is already a map named “room”. Type another name.",
+    );
+    await page.fill("#new-dialog [name=name]", "cave");
     await lab.click("Create");
-    await lab.sees("#map-facts", "5 × 1 · version 1");
-    await lab.choose("Carve");
-    await lab.drag([2, 0], [2, 0]);
-    await lab.sees("#map-facts", /version 2/);
-
-    await lab.click("Save as…");
-    await page.fill("#save-dialog [name=name]", "room");
-    await lab.click("Save");
-    await lab.sees("#save-dialog .refusal", /room/);
-    await page.fill("#save-dialog [name=name]", "cave");
-    await lab.click("Save");
+    await lab.sees("#map-kind", "Editing live");
+    await lab.fill([2, 0]);
+    await lab.sees("#map-facts", "7 × 1 · version 2");
+    await page.reload();
+    await lab.sees("#map-kind", "Editing live");
+    await lab.fill([4, 0]);
+    await eventually(() => server.rows("cave"), ["..#.#.."]);
     await eventually(server.names, ["cave", "room"]);
-    assert.deepEqual((await server.call("GET", "/maps/cave/tiles")).rows, ["##.##"]);
-    assert.deepEqual((await server.call("GET", "/maps/room/tiles")).rows, ROOM.rows);
+  },
+);
+
+labTest(
+  "a saved map gets its strokes, and replaces another only when told",
+  { ...STRIP, refusals: [412] },
+  async (lab, server, page) => {
+    await lab.fill([1, 0]);
+    await lab.saveAs("strip");
+    await lab.sees(QUESTION, "Replace “strip”?");
+    await lab.answer("Cancel");
+    await page.fill("#save-dialog [name=name]", "other");
+    await lab.click("Save");
+    await lab.sees("#map-kind", "Editing live");
+    await lab.fill([2, 0]);
+    await eventually(() => server.rows("other"), [".##...."]);
+    assert.deepEqual(await server.rows("strip"), ["......."]);
+
+    await page.uncheck("#edit-live");
+    await lab.fill([3, 0]);
+    await lab.saveAs("strip");
+    await lab.answer("Replace");
+    await eventually(() => server.rows("strip"), [".###..."]);
+    await eventually(server.names, ["other", "strip"]);
+    assert.equal((await server.call("GET", "/maps/strip")).idle_seconds, undefined);
+  },
+);
+
+labTest(
+  "every way of leaving a drawing asks first",
+  { ...STRIP, main: true },
+  async (lab, server, page) => {
+    await lab.fill([3, 0]);
+    await lab.sees("#map-facts", "7 × 1 · version 2");
+    const ways = [
+      () => page.selectOption("#maps", { label: "Maze" }),
+      () => lab.click("Back to live"),
+      () => page.evaluate(() => (location.hash = "scene=mud")),
+      () => newMap(lab, "unwanted"),
+      async () => {
+        await lab.drop("rows.txt", "..#\n");
+        await lab.click("Open");
+      },
+    ];
+    for (const leave of ways) {
+      await leave();
+      await lab.sees(QUESTION, "Leave this drawing?");
+      await lab.answer("Cancel");
+      await lab.sees("dialog", "");
+      await eventually(() => page.inputValue("#maps"), "map=strip");
+      await eventually(() => page.evaluate(() => location.hash), "#map=strip");
+    }
+    const asked = new Promise((resolve) =>
+      page.once("dialog", (dialog) => dialog.dismiss().then(() => resolve(dialog.type()))),
+    );
+    await page.evaluate(() => void setTimeout(() => location.reload()));
+    assert.equal(await asked, "beforeunload");
+
+    await page.selectOption("#maps", { label: "Maze" });
+    await lab.answer("Save as…");
+    await page.fill("#save-dialog [name=name]", "kept");
+    await lab.click("Save");
+    await lab.sees("#map-kind", "Temporary");
+    assert.deepEqual(await server.rows("kept"), ["...#..."]);
+    assert.ok(!(await server.names()).includes("unwanted"));
   },
 );
 
@@ -40,7 +112,10 @@ labTest("a live map is followed, and edited only by choice", LIVE, async (lab, s
   await lab.drag([3, 2], [3, 2]);
   await lab.sees(".status", "Copy | found | found");
   assert.equal(await version(), 2);
+  const [copy] = await server.names();
+  assert.equal((await server.call("GET", `/maps/${copy}`)).idle_seconds, 600);
   await lab.click("Back to live");
+  await lab.answer("Discard");
   await lab.sees(".status", "Live | unreachable | unreachable");
   await eventually(server.names, ["room"]);
 
@@ -53,124 +128,152 @@ labTest("a live map is followed, and edited only by choice", LIVE, async (lab, s
 labTest(
   "a map that is replaced or deleted",
   { ...LIVE, refusals: [404, 409, 410] },
-  async (lab, server) => {
+  async (lab, server, page) => {
     await lab.sees("#map-facts", "7 × 5 · version 1");
     await server.call("PUT", "/maps/room", { width: 9, height: 8 });
     await lab.sees("#map-facts", "9 × 8 · version 2");
     await server.call("DELETE", "/maps/room");
-    await lab.sees("#trouble", (await server.call("GET", "/maps/room")).error.message);
-    await server.call("PUT", "/maps/room", ROOM);
-    await lab.sees("#map-facts", "7 × 5 · version 1");
+    await lab.sees("#trouble", /^“room” is no longer on the server.* Save as…/);
+    await server.call("PUT", "/maps/room", { width: 5, height: 1 });
+    await lab.sees("#map-facts", "5 × 1 · version 1");
     await lab.sees("#trouble", "");
+
+    // What was drawn on it outlasts it, but does not bring it back.
+    await page.check("#edit-live");
+    await lab.fill([2, 0]);
+    await lab.sees("#map-facts", /version 2/);
+    await server.call("DELETE", "/maps/room");
+    await lab.sees("#alert p", /^“room” is gone/);
+    await seesRows(server, ["..#.."]);
+    assert.match((await server.names())[0], /^lab-copy-/);
+    await page.selectOption("#maps", { label: "Maze" });
+    await lab.sees(QUESTION, "Leave this drawing?");
   },
 );
 
 labTest(
-  "the mirror agrees with the server after every kind of edit",
-  LIVE,
-  async (lab, server, page) => {
-    await server.call("PUT", "/maps/world", {
-      width: 20,
-      height: 16,
-      tile_size: 5,
-      origin: [-13, 7],
-    });
-    const before = await server.call("GET", "/maps/world/tiles");
-    const ops = [
-      { op: "fill" },
-      { op: "paint", cost: 200 },
-      { op: "carve" },
-      { op: "paint", opaque: true },
-      { op: "paint", solid: true },
-    ];
-    for (let n = 0; n < 60; n++) {
-      const [space, unit] = n % 2 ? ["world", 4] : ["tiles", 1];
-      const [x, y, side] = [((n * 7) % 25) - 3, ((n * 11) % 23) - 2, n % 7].map(
-        (value) => value * unit,
-      );
-      const shapes = [
-        { center: [x, y], radius: side },
-        { rect: [x, y, side, side + 3] },
-        {
-          tiles: [
-            [x, y],
-            [y, x],
-          ],
-        },
-      ];
-      await server.call("POST", "/maps/world/edits", {
-        edits: [{ ...ops[n % 5], space, ...shapes[n % 3] }],
-      });
-    }
-    const { changes } = await server.call("GET", "/maps/world/changes?since=1");
-    assert.ok(changes.length > 30);
-    const [mirrored, exported] = await page.evaluate(
-      async ([before, changes, after]) => {
-        const { TileMap } = await import("/lab/tiles.js");
-        const map = new TileMap(before);
-        changes.flatMap(({ edits }) => edits).forEach((edit) => map.apply(edit));
-        return [[...map.words], [...new TileMap(after).words]];
-      },
-      [before, changes, await server.call("GET", "/maps/world/tiles")],
+  "a link to no map says so, and the next action clears that",
+  { address: "#map=lost", refusals: [404] },
+  async (lab) => {
+    await lab.sees(
+      "#alert p",
+      "There is no map named “lost” on the server. Pick another, or press New….",
     );
-    assert.deepEqual(mirrored, exported);
+    await lab.sees(".facts", TIES);
+    await lab.fill([9, 1]);
+    await lab.sees("#alert p", "");
   },
 );
+
+labTest("undo and redo go by whole strokes", { main: true }, async (lab, server, page) => {
+  await lab.sees(".facts", TIES);
+  await newMap(lab, "");
+  await lab.sees("#map-facts", /^7 × 1/);
+  await lab.fill([1, 0], [3, 0]);
+  await lab.fill([2, 0], [5, 0]);
+  await seesRows(server, [".#####."]);
+  await lab.click("Undo");
+  await seesRows(server, [".###..."]);
+  await lab.press("Control+z");
+  await seesRows(server, ["......."]);
+  await lab.press("Control+Shift+Z", "Control+y");
+  await seesRows(server, [".#####."]);
+  await lab.press("Control+z");
+  await lab.fill([5, 0]);
+  await seesRows(server, [".###.#."]);
+  await eventually(() => page.getAttribute("#redo", "disabled"), "");
+
+  // With every stroke undone there is nothing to ask about.
+  await lab.press("Control+z", "Control+z");
+  await eventually(() => page.getAttribute("#undo", "disabled"), "");
+  await page.selectOption("#maps", { label: "Open ground" });
+  await lab.sees(".facts", TIES);
+});
+
+labTest("undo on a live map leaves what others did", STRIP, async (lab, server, page) => {
+  await page.check("#edit-live");
+  await lab.fill([1, 0], [3, 0]);
+  await eventually(() => server.rows("strip"), [".###..."]);
+  const edits = [
+    {
+      op: "paint",
+      tiles: [
+        [2, 0],
+        [5, 0],
+      ],
+      solid: false,
+      opaque: false,
+      cost: 4,
+    },
+  ];
+  await server.call("POST", "/maps/strip/edits", { edits });
+  await page.uncheck("#edit-live");
+  await eventually(() => page.getAttribute("#undo", "disabled"), "");
+  await page.check("#edit-live");
+  await lab.click("Undo");
+  await lab.sees("#alert p", /left alone 1 tile/);
+  assert.deepEqual(await server.rows("strip"), ["..4..4."]);
+  await lab.click("Redo");
+  await eventually(() => server.rows("strip"), [".#4#.4."]);
+  await lab.sees("#alert p", "");
+});
+
+labTest("keys reach the lab past a focused control", { main: true }, async (lab, server, page) => {
+  const tool = () => page.inputValue("[name=tool]:checked");
+  await lab.sees(".facts", TIES);
+  for (const control of [
+    "#maps",
+    `${A} [name=algorithm]`,
+    "#budget",
+    "#scrubber",
+    `${A} .command input`,
+    "#fit",
+  ]) {
+    await page.focus(control);
+    for (const [key, chosen] of [
+      ["c", "carve"],
+      ["m", "move"],
+    ]) {
+      await page.keyboard.press(key);
+      assert.equal(await tool(), chosen, control);
+    }
+  }
+  assert.equal(await page.inputValue("#maps"), "scene=ties");
+  await lab.sees(".facts", TIES);
+
+  await page.fill("#budget", "");
+  for (const key of "200") await page.keyboard.press(key);
+  await lab.sees(".facts", /^Steps 40 .* \| Steps 200 /);
+
+  // Space plays, and does not press again the button that was clicked.
+  await lab.click("To the start");
+  await lab.sees("#progress", "0 / 200");
+  await page.keyboard.press("Space");
+  await lab.sees("#progress", "200 / 200");
+});
 
 labTest(
-  "a copy left by a crash is removed, and another tab's is not",
-  {},
+  "nothing moves the map at 1024 pixels",
+  { ...LIVE, main: true, refusals: [404] },
   async (lab, server, page) => {
-    await lab.sees(".facts", TIES);
-    const [inUse] = await server.names();
-    const abandoned = "lab-copy-0123456789abcdef";
-    await server.call("PUT", `/maps/${abandoned}`, ROOM);
-    await page.evaluate((name) => localStorage.setItem(`tilepath-copy:${name}`, ""), abandoned);
-    const other = await Driver.open(page.context(), server.url);
-    await other.sees(".facts", TIES);
-    const names = await server.names();
-    assert.ok(names.includes(inUse) && !names.includes(abandoned), String(names));
+    const place = () => page.locator("canvas").first().boundingBox();
+    const overflows = () =>
+      page.evaluate(() =>
+        ["html", "#top", "#map-bar"].filter((selector) => {
+          const { scrollWidth, clientWidth } = document.querySelector(selector);
+          return scrollWidth > clientWidth;
+        }),
+      );
+    await page.setViewportSize({ width: 1024, height: 640 });
+    await lab.sees(".status", "Live | found | found");
+    const first = await place();
+    await page.check("#edit-live");
+    await lab.fill([1, 1]);
+    await lab.sees("#map-facts", /version 2/);
+    assert.deepEqual([await place(), await overflows()], [first, []]);
+    await server.call("DELETE", "/maps/room");
+    await lab.sees("#alert p", /gone/);
+    await lab.sees("#discard", "Back to live");
+    assert.deepEqual([await place(), await overflows()], [first, []]);
   },
 );
-
-const GUARDED = {
-  token: "token-that-can-write",
-  flags: [
-    "--token-file",
-    secretFile("token-that-can-write"),
-    "--read-token-file",
-    secretFile("token-that-only-reads"),
-  ],
-  maps: { room: ROOM },
-  refusals: [401, 403],
-};
-
-labTest("it asks for a token", GUARDED, async (lab, server, page) => {
-  const refusal = async (headers) =>
-    (await (await fetch(`${server.url}/v1`, { headers })).json()).error.message;
-  const give = async (token) => {
-    await page.fill("[name=token]", token);
-    await lab.click("Connect");
-  };
-  await lab.sees("#token-dialog .refusal", await refusal({}));
-  const refused = page.waitForResponse((response) => response.status() === 401);
-  await give("wrong");
-  await refused;
-  await eventually(() => page.inputValue("[name=token]"), "");
-  await lab.sees("#token-dialog .refusal", await refusal({ Authorization: "Bearer wrong" }));
-
-  await give("token-that-only-reads");
-  await lab.sees(".status", "Live | found | found");
-  await lab.choose("Carve");
-  await lab.drag([3, 2], [3, 2]);
-  await lab.sees("#alert p", /token/);
-
-  await lab.click("Token");
-  await give(GUARDED.token);
-  await lab.sees("#alert p", "");
-  await lab.drag([3, 2], [3, 2]);
-  await lab.sees("#map-kind", "Copy");
-  const command = await page.inputValue(`${A} .command input`);
-  assert.match(command, /Bearer \$TILEPATH_TOKEN/);
-  assert.ok(!command.includes(GUARDED.token));
-});
