@@ -1,63 +1,100 @@
-/** The chosen tool, and the edits that a stroke of it makes. */
+/** The panel of tools: which is chosen, its settings, and the first end of what it is placing. */
 
-import { find, part } from "./dom.js";
+import { make, part, say } from "./dom.js";
+import { Form } from "./form.js";
+import { TOOLS } from "./tools.js";
 
-/** @import {Point} from "./api.js" @import {Edit} from "./tiles.js" */
+/** @import {Point} from "./api.js" @import {Tool} from "./tools.js" */
 
-/**
- * Tiles that share edges, so that no diagonal move slips through a wall.
- * @param {Point} from
- * @param {Point} to
- */
-function tilesBetween(from, to) {
-  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
-  const tiles = [from];
-  for (let [x, y] = [0, 0]; x < Math.abs(dx) || y < Math.abs(dy);) {
-    if ((1 + 2 * x) * Math.abs(dy) <= (1 + 2 * y) * Math.abs(dx) && dx) x++;
-    else y++;
-    tiles.push([from[0] + x * Math.sign(dx), from[1] + y * Math.sign(dy)]);
-  }
-  return tiles;
-}
+/** @type {import("./form.js").Field} */
+const RADIUS = {
+  name: "brush_radius",
+  label: "Brush radius",
+  initial: 0,
+  range: [0, 64],
+  blank: "0",
+};
 
 export class Brush {
-  #radius = find("#brush-radius", HTMLInputElement);
-  #cost = find("#brush-cost", HTMLInputElement);
+  /** Where a portal, a circle or a squad was begun. @type {Point | undefined} */
+  anchor;
+  #hint = make("p", { className: "hint", role: "status" });
+  #radius = new Form([RADIUS], () => this.onChange());
+  #choices = TOOLS.map((tool) => {
+    const input = make("input", { type: "radio", name: "tool", value: tool.name });
+    input.dataset.key = tool.key;
+    input.addEventListener("input", () => this.#choose(choice));
+    const title = `${tool.purpose} (${tool.key.toUpperCase()})`;
+    const label = make("label", { title }, input, make("span", {}, tool.title));
+    const choice = { tool, input, label, form: new Form(tool.fields, () => this.onChange()) };
+    return choice;
+  });
+  #chosen = this.#choices[0];
 
   /** @param {() => void} onChange */
   constructor(onChange) {
-    part("#tools").addEventListener("input", () => {
-      this.#radius.disabled = !this.draws;
-      this.#cost.disabled = this.tool !== "paint";
-      onChange();
-    });
+    this.onChange = onChange;
+    const labels = this.#choices.map(({ label }) => label);
+    part("#tools").replaceChildren(
+      make("h2", {}, "Tool"),
+      make("div", { className: "segments", role: "radiogroup", ariaLabel: "Tool" }, ...labels),
+      this.#radius.element,
+      ...this.#choices.map(({ form }) => form.element),
+      this.#hint,
+    );
+    this.#show();
   }
 
   get tool() {
-    return find("[name=tool]:checked", HTMLInputElement).value;
+    return this.#chosen.tool;
   }
 
-  get draws() {
-    return this.tool !== "move";
+  get settings() {
+    return this.#chosen.form.valuesInRange();
   }
 
   get radius() {
-    return Math.max(0, this.#radius.valueAsNumber || 0);
+    return Number(this.#radius.valuesInRange()[RADIUS.name] ?? 0);
   }
 
   /** @param {number} by */
   resize(by) {
-    this.#radius.stepUp(by);
+    this.#radius.reset({ [RADIUS.name]: this.radius + by });
+    this.#radius.reset(this.#radius.valuesInRange());
   }
 
-  /**
-   * @param {Point} from
-   * @param {Point} to
-   * @returns {Edit[]}
-   */
-  stroke(from, to) {
-    const { tool: op, radius } = this;
-    const paint = op === "paint" ? { cost: Number(this.#cost.value) } : {};
-    return tilesBetween(from, to).map((center) => ({ op, center, radius, ...paint }));
+  /** Offers or withdraws the tools that only the crowd view has. @param {boolean} isCrowd */
+  offerCrowdTools(isCrowd) {
+    for (const { tool, label, input } of this.#choices)
+      label.hidden = input.disabled = tool.forCrowd === true && !isCrowd;
+    if (this.#chosen.label.hidden) this.#choose(this.#choices[0]);
+  }
+
+  /** @param {Point} tile */
+  begin(tile) {
+    this.anchor = tile;
+    say(this.#hint, `${this.tool.span?.next} Escape cancels.`);
+  }
+
+  /** @param {string} [refusal] why nothing was placed */
+  cancel(refusal) {
+    this.anchor = undefined;
+    this.#hint.classList.toggle("warns", Boolean(refusal));
+    say(this.#hint, refusal ?? this.tool.hint);
+  }
+
+  /** @param {{tool: Tool, input: HTMLInputElement, label: HTMLLabelElement, form: Form}} choice */
+  #choose(choice) {
+    this.#chosen = choice;
+    this.#show();
+    this.onChange();
+  }
+
+  #show() {
+    this.#chosen.input.checked = true;
+    this.#radius.element.hidden = !this.tool.paints;
+    for (const { tool, form } of this.#choices)
+      form.element.hidden = tool !== this.tool || !tool.fields.length;
+    this.cancel();
   }
 }

@@ -5,7 +5,7 @@
  * @typedef {{width: number, height: number}} Size
  */
 
-const MARGIN = 14;
+export const MARGIN = 14;
 const LEAST_SCALE = 0.05;
 const MOST_SCALE = 96;
 

@@ -62,10 +62,8 @@ function actionFor(lab, { key, shiftKey }) {
   return {
     s: () => lab.place("from", cursor),
     g: () => lab.place("to", cursor),
-    enter: () => {
-      if (lab.brush.draws) lab.stroke(cursor, cursor);
-      lab.session.endStroke();
-    },
+    enter: () => lab.useTool(cursor),
+    escape: () => lab.brush.cancel(),
     "[": () => lab.brush.resize(-1),
     "]": () => lab.brush.resize(1),
   }[name];

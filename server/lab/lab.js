@@ -3,44 +3,37 @@
 import { Brush } from "./brush.js";
 import { Budget } from "./budget.js";
 import { Camera } from "./camera.js";
-import { make, messageOf, part, say, showFacts } from "./dom.js";
+import { crowdView } from "./crowd.js";
+import { Danger } from "./danger.js";
+import { make, part, say } from "./dom.js";
+import { pickEndpoints } from "./endpoints.js";
 import { Form } from "./form.js";
+import { showLegend } from "./legend.js";
+import { complain } from "./notices.js";
+import { ORDERS } from "./orders.js";
+import { paint } from "./painter.js";
 import { Pane } from "./pane.js";
-import { Pen } from "./pen.js";
 import { Player } from "./player.js";
-import { terrainOf } from "./raster.js";
+import { editProfiles } from "./profiles.js";
+import { kindsOf } from "./raster.js";
 import { FIELD, FLOOD } from "./regions.js";
+import { Rounds } from "./rounds.js";
 import { SEARCH } from "./search.js";
 import { Session } from "./session.js";
 import { FIELD_OF_VIEW, LINE_OF_SIGHT } from "./sight.js";
-import { OPAQUE, SOLID, costOf } from "./tiles.js";
+import { Squads, squadBetween } from "./squads.js";
+import { pressTool } from "./tools.js";
+import { PROFILE, sizeOf } from "./view.js";
 
 /**
  * @import {Point} from "./api.js"
- * @import {Fact} from "./dom.js"
- * @import {TileMap} from "./tiles.js"
- * @import {LegendEntry, View} from "./view.js"
+ * @import {Scene} from "./scenes.js"
+ * @import {Edit} from "./tiles.js"
+ * @import {Marker, View} from "./view.js"
+ * @typedef {{view: View, panes: Pane[], tab: HTMLInputElement, form: Form}} Page
  */
 
-/** @type {LegendEntry[]} */
-const TERRAIN_LEGEND = [
-  ["wall", "Wall"],
-  ["mud", "Costly ground"],
-  ["glass", "Solid, see-through"],
-  ["smoke", "Open, opaque"],
-];
-
-/** @param {number} word @returns {Fact} */
-function describe(word) {
-  if (word & SOLID) return ["is", word & OPAQUE ? "a wall" : "solid, see-through"];
-  return [word & OPAQUE ? "opaque, cost" : "cost", costOf(word)];
-}
-
-/** @param {unknown} error */
-export function complain(error) {
-  part("#alert p").textContent = messageOf(error);
-  part("#alert").hidden = false;
-}
+const USUAL_SEARCHES = [{ algorithm: "shortest" }, { algorithm: "astar" }];
 
 export class Lab {
   /** @type {{from: Point, to: Point}} */
@@ -51,19 +44,33 @@ export class Lab {
   player = new Player(() => this.redraw());
   brush = new Brush(() => this.redraw());
   budget = new Budget(() => this.ask());
-  pages = [SEARCH, FLOOD, FIELD, LINE_OF_SIGHT, FIELD_OF_VIEW].map((view) => this.#makePage(view));
+  danger = new Danger(() => this.ask());
+  squads = new Squads(() => this.ask());
+  #crowd = crowdView(this.squads);
+  pages = [SEARCH, FLOOD, FIELD, LINE_OF_SIGHT, FIELD_OF_VIEW, ORDERS, this.#crowd].map((view) =>
+    this.#makePage(view),
+  );
   page = this.pages[0];
-  #asking = false;
-  #outdated = false;
+  /** @type {Scene | undefined} */
+  #scene;
+  #rounds = new Rounds(
+    () => this.#askPanes(),
+    () => this.#showWaiting(),
+  );
+  #remark = make("p", { id: "remark", className: "hint", hidden: true });
   #drawing = false;
 
   /** @param {() => void} onMapChange */
   constructor(onMapChange) {
     this.session = new Session(() => {
+      this.#fitMap();
       onMapChange();
-      this.redraw();
       this.ask();
     });
+    const profiles = make("button", { id: "profiles", className: "quiet" }, "Profiles…");
+    profiles.addEventListener("click", () => this.#editProfiles());
+    part("#options").before(profiles);
+    part("#options").after(this.#remark);
     new ResizeObserver(() => this.redraw()).observe(part("#panes"));
     this.showPage(this.page);
   }
@@ -72,7 +79,11 @@ export class Lab {
     return this.session.shown?.map;
   }
 
-  /** @param {View} view */
+  get #showsCrowd() {
+    return this.page.view === this.#crowd;
+  }
+
+  /** @param {View} view @returns {Page} */
   #makePage(view) {
     const ask = () => this.ask();
     const letters = view.panes.length > 1 ? ["A", "B"] : [""];
@@ -84,73 +95,163 @@ export class Lab {
     return page;
   }
 
-  /** @param {{view: View, panes: Pane[], tab: HTMLInputElement, form: Form}} page */
+  /** @param {Page} page */
   showPage(page) {
+    const hadFocus = part("#panes").contains(document.activeElement);
     const { view, panes, tab, form } = (this.page = page);
     tab.checked = true;
-    part("#options").replaceChildren(form.element);
+    this.brush.offerCrowdTools(this.#showsCrowd);
+    part("#options").replaceChildren(
+      ...(this.#showsCrowd ? [this.squads.element] : []),
+      form.element,
+    );
     part("#panes").replaceChildren(...panes.map((pane) => pane.element));
     part("#transport").hidden = !view.plays;
-    part("#legend").replaceChildren(
-      ...[...view.legend, ...TERRAIN_LEGEND].map(([swatch, meaning]) =>
-        make("li", {}, make("i", { className: `swatch ${swatch}` }), meaning),
-      ),
-    );
+    if (hadFocus) panes[0].canvas.focus();
+    if (this.cursor && !this.camera.fitted) this.camera.reveal(this.cursor, panes[0].size);
     this.startOver();
+  }
+
+  /** Sets up the question for a map that was just opened. @param {Scene} [scene] */
+  arrange(scene) {
+    if (!this.map) return;
+    const { from, to } = scene ?? pickEndpoints(this.map);
+    const wanted = this.pages.find(({ view }) => view.title === scene?.view);
+    // A scene with searches is about them, but the views that need no scene are kept.
+    const leavesView = scene && (this.#showsCrowd || this.page.view === ORDERS);
+    this.#scene = scene;
+    this.ends = { from, to };
+    this.camera.fitted = true;
+    this.danger.zones = scene?.danger ?? [];
+    this.#fitMap();
+    this.squads.replace(scene?.squads ?? [squadBetween(from, to)]);
+    const searches = scene?.searches ?? USUAL_SEARCHES;
+    for (const { view, panes } of this.pages) {
+      if (view === SEARCH) panes.forEach(({ form }, place) => form.reset(searches[place]));
+      if (view === ORDERS) panes[0].form.reset(scene?.order);
+    }
+    this.showPage(wanted ?? (leavesView ? this.pages[0] : this.page));
+  }
+
+  /** The map may have been replaced by a smaller one, or by one with other profiles. */
+  #fitMap() {
+    const { map, ends } = this;
+    if (!map) return;
+    this.ends = { from: map.clamp(ends.from), to: map.clamp(ends.to) };
+    const forms = this.pages.flatMap((page) => [page, ...page.panes].map(({ form }) => form));
+    for (const form of forms) form.offer(PROFILE.name, Object.keys(map.profiles));
+    this.squads.fit(map);
+  }
+
+  get #ground() {
+    return { kinds: this.map ? kindsOf(this.map) : [], names: this.#scene?.kinds ?? {} };
+  }
+
+  #editProfiles() {
+    if (!this.map) return;
+    editProfiles(this.map.profiles, this.#ground, (profiles) => this.session.setProfiles(profiles));
   }
 
   /** Forgets answers that belong to another map or an earlier visit to the view. */
   startOver() {
-    for (const pane of this.page.panes) pane.result = undefined;
+    this.#fitMap();
+    for (const pane of this.page.panes) pane.show({ command: "" });
     say(part("#comparison"));
-    this.player.seek(Infinity);
+    say(this.#remark);
+    this.player.reset(this.#showsCrowd);
     this.ask();
   }
 
-  /** @param {"from" | "to"} end @param {Point} tile */
+  /**
+   * Moves the start or the goal: in the crowd view, the chosen squad's.
+   * @param {"from" | "to"} end
+   * @param {Point} tile
+   */
   place(end, tile) {
     const placed = this.map?.clamp(tile) ?? tile;
+    if (this.#showsCrowd) return this.squads.place(end === "to" ? "to" : "at", placed);
     if (String(placed) === String(this.ends[end])) return;
     this.ends = { ...this.ends, [end]: placed };
-    this.redraw();
     this.ask();
   }
 
-  /** @param {Point} from @param {Point} to */
-  stroke(from, to) {
-    this.session.edit(this.brush.stroke(from, to)).catch(complain);
+  /** In the order in which they are drawn. @param {Pane} pane @returns {Marker[]} */
+  markers(pane) {
+    if (this.#showsCrowd) return this.squads.markers(this.player.time === 0);
+    const values = { ...pane.form.values(), ...this.page.form.values() };
+    const size = this.map ? sizeOf(values, this.map) : 1;
+    /** @param {"from" | "to"} end @param {Marker["role"]} role @returns {Marker} */
+    const marker = (end, role) => ({
+      tile: this.ends[end],
+      role,
+      label: role[0].toUpperCase(),
+      colour: role,
+      size: end === "to" && pane.view === ORDERS ? 1 : size,
+      move: (tile) => this.place(end, tile),
+    });
+    return [...(pane.view.usesGoal ? [marker("to", "goal")] : []), marker("from", "start")];
   }
 
-  /** Keeps one round of queries on its way at a time, so that a drag never queues them up. */
-  async ask() {
-    this.#outdated = true;
-    if (this.#asking) return;
-    this.#asking = true;
-    part("#panes").ariaBusy = "true";
-    while (this.#outdated) {
-      this.#outdated = false;
-      await this.#askPanes();
-      this.session.deleteRetired();
-    }
-    this.#asking = false;
-    part("#panes").ariaBusy = "false";
+  /** Clicks with the chosen tool. @param {Point} tile */
+  useTool(tile) {
+    pressTool(this, tile)?.release();
+  }
+
+  /** @param {Edit[]} edits */
+  edit(edits) {
+    this.session.edit(edits).catch(complain);
+  }
+
+  /** Keeps the cursor where it is on the screen, if there is one. @param {number} factor */
+  zoom(factor) {
+    const { camera, cursor } = this;
+    const { size } = this.page.panes[0];
+    const middle = /** @type {Point} */ (cursor?.map((at) => at + 0.5) ?? [camera.x, camera.y]);
+    const [x, y] = camera.toPixel(middle, size);
+    camera.zoom(factor, x - size.width / 2, y - size.height / 2);
+    if (cursor) camera.reveal(cursor, size);
+    this.redraw();
+  }
+
+  ask() {
+    this.redraw();
+    this.#rounds.want();
   }
 
   async #askPanes() {
-    const { page } = this;
+    const { page, player, budget } = this;
     const { shown } = this.session;
     if (!shown) return;
-    const question = { ...this.ends, max_steps: this.budget.steps };
+    const { zones } = this.danger;
+    const question = {
+      ...this.ends,
+      max_steps: budget.steps,
+      avoid: zones.length ? zones : undefined,
+    };
+    const { name, hash } = shown.facts;
+    const setting = { name, hash, map: shown.map, question, mostSteps: budget.most, player };
     const answers = await Promise.all(
-      page.panes.map((pane) =>
-        pane.ask(shown.facts.name, question, page.form.values(), this.budget.most),
-      ),
+      page.panes.map((pane) => pane.ask(setting, page.form.values())),
     );
+    this.session.deleteRetired();
     if (page !== this.page || shown !== this.session.shown) return;
     page.panes.forEach((pane, place) => pane.show(answers[place]));
     const results = answers.map(({ result }) => result);
     say(part("#comparison"), page.view.compare?.(results));
-    this.player.setFrames(Math.max(...results.map((result) => result.frames ?? 0)));
+    say(this.#remark, results.find(({ remark }) => remark)?.remark);
+    this.redraw();
+    // A crowd keeps its place through a refusal.
+    if (this.#showsCrowd && !results[0].sequel) return;
+    player.setFrames(
+      Math.max(...results.map(({ frames }) => frames ?? 0)),
+      results[0].sequel?.state,
+    );
+  }
+
+  #showWaiting() {
+    for (const pane of this.page.panes) pane.showWaiting();
+    say(part("#comparison"));
+    this.redraw();
   }
 
   redraw() {
@@ -158,36 +259,13 @@ export class Lab {
     this.#drawing = true;
     requestAnimationFrame(() => {
       this.#drawing = false;
-      const { map, camera, page } = this;
+      const { map, camera, page, danger } = this;
       if (!map) return;
       if (camera.fitted) camera.fit(map, page.panes[0].size);
-      for (const pane of page.panes) this.#draw(pane, map);
+      for (const pane of page.panes) paint(this, pane, map);
+      const marks = { portals: map.portals.length > 0, danger: danger.zones.length > 0 };
+      showLegend(page.view.legend, { ...this.#ground, ...marks });
+      if (!this.#rounds.isBusy && page.panes[0].result?.sequel?.isDue(this.player)) this.ask();
     });
-  }
-
-  /** @param {Pane} pane @param {TileMap} map */
-  #draw({ canvas, inspector, result, view }, map) {
-    const frame = Math.min(this.player.frame, result?.frames ?? 0);
-    const pen = new Pen(canvas, this.camera, map);
-    pen.image(terrainOf(map));
-    pen.grid();
-    result?.draw?.(pen, frame);
-
-    const unitSize = Number(this.page.form.values().size ?? 1);
-    /** @param {Point} tile @param {"start" | "goal"} kind */
-    const mark = (tile, kind) => {
-      if (unitSize > 1) pen.outline(tile, kind, unitSize);
-      pen.marker(tile, kind);
-    };
-    if (view.usesGoal) mark(this.ends.to, "goal");
-    mark(this.ends.from, "start");
-
-    const { cursor } = this;
-    inspector.hidden = !cursor || !map.holds(cursor);
-    if (!cursor || inspector.hidden) return;
-    pen.outline(cursor, "ink", 1, 1.5);
-    if (this.brush.draws && this.brush.radius) pen.circle(cursor, this.brush.radius + 0.5, "ink");
-    const found = result?.inspect?.(cursor, frame) ?? [];
-    showFacts(inspector, [["tile", cursor.join(", ")], describe(map.wordAt(cursor)), ...found]);
   }
 }

@@ -92,8 +92,8 @@ watchLink();
 watchKeys(lab);
 watchMapBar(session);
 for (const pane of lab.pages.flatMap((page) => page.panes)) watchPointer(lab, pane);
-onCameraButton("#zoom-in", () => lab.camera.zoom(ZOOM_STEP));
-onCameraButton("#zoom-out", () => lab.camera.zoom(1 / ZOOM_STEP));
+onCameraButton("#zoom-in", () => lab.zoom(ZOOM_STEP));
+onCameraButton("#zoom-out", () => lab.zoom(1 / ZOOM_STEP));
 onCameraButton("#fit", () => (lab.camera.fitted = true));
 onClick(
   "#theme",

@@ -16,6 +16,11 @@ export function colour(name) {
   return value;
 }
 
+const KIND_COLOURS = 12;
+
+/** The name of a kind's colour. Kinds that are 12 apart share one. @param {number} kind */
+export const kindColour = (kind) => (kind ? `kind-${1 + ((kind - 1) % KIND_COLOURS)}` : "ground");
+
 /** @param {string} name @returns {Rgba} */
 function channels(name) {
   const hex = colour(name);

@@ -5,13 +5,15 @@ import { find, messageOf, part, say, showFacts } from "./dom.js";
 import { Form } from "./form.js";
 
 /**
+ * @import {Fact} from "./dom.js"
  * @import {Field, Values} from "./form.js"
- * @import {Question, Result, View} from "./view.js"
+ * @import {Result, Setting, Summary, View} from "./view.js"
  */
 
 export class Pane {
   /** @type {Result | undefined} */
   result;
+  isWaiting = false;
 
   /**
    * @param {View} view
@@ -53,20 +55,23 @@ export class Pane {
 
   /**
    * Asks the server. A refusal becomes a result too.
-   * @param {string} map @param {Question} question @param {Values} shared @param {number} mostSteps
+   * @param {Setting} setting
+   * @param {Values} shared
    * @returns {Promise<{command: string, result: Result}>}
    */
-  async ask(map, question, shared, mostSteps) {
+  async ask(setting, shared) {
     const { view } = this;
     /** @param {string} query @param {object} body */
-    const ask = (query, body) => call("POST", mapRoute(map, `/${query}`), body);
+    const ask = (query, body) => call("POST", mapRoute(setting.name, `/${query}`), body);
     const values = { ...this.form.values(), ...shared };
-    const request = view.request(question, values);
-    const command = curlCommand(mapRoute(map, `/${view.query}`), request);
+    const context = { ...setting, ask, values };
+    let command = "";
     try {
+      const request = await view.request(setting.question, values, context);
+      command = curlCommand(mapRoute(setting.name, `/${view.query}`), request);
       // Each view knows the types of its own query.
       const both = /** @type {[never, never]} */ ([await ask(view.query, request), request]);
-      return { command, result: await view.present(...both, { ask, mostSteps, values }) };
+      return { command, result: await view.present(...both, context) };
     } catch (error) {
       return {
         command,
@@ -75,16 +80,41 @@ export class Pane {
     }
   }
 
-  /** @param {{command: string, result: Result}} answer */
+  /** @param {{command: string, result?: Result}} answer */
   show({ command, result }) {
     this.result = result;
+    this.isWaiting = false;
     if (this.command.value !== command) this.command.value = command;
+    if (!result?.sequel) this.#summarise(result ?? { status: "", facts: [] });
+  }
+
+  /** Says that what is shown answers an earlier question. */
+  showWaiting() {
+    this.isWaiting = true;
+    if (!this.result?.sequel) this.#summarise(this.#waiting);
+  }
+
+  /** @param {number} frame @param {boolean} isLast */
+  showFrame(frame, isLast) {
+    const sequel = this.result?.sequel;
+    if (sequel) this.#summarise(this.isWaiting && isLast ? this.#waiting : sequel.summaryAt(frame));
+  }
+
+  /** @returns {Summary} */
+  get #waiting() {
+    const facts = this.result?.facts.map(([label]) => /** @type {Fact} */ ([label, "–"])) ?? [];
+    return { status: "waiting", facts, note: "Waiting for the server to answer…" };
+  }
+
+  /** @param {Summary} summary */
+  #summarise(summary) {
     const status = part(".status", this.element);
-    say(status, result.status);
-    status.dataset.status = result.status;
-    showFacts(part(".facts", this.element), result.facts);
+    say(status, summary.status);
+    status.dataset.status = summary.status;
+    showFacts(part(".facts", this.element), summary.facts);
     const note = part(".note", this.element);
-    say(note, result.note);
-    note.classList.toggle("warns", result.warns === true);
+    say(note, summary.note);
+    note.title = summary.note ?? "";
+    note.classList.toggle("warns", summary.warns === true);
   }
 }

@@ -7,8 +7,10 @@ import { contextOf } from "./raster.js";
 
 /**
  * @import {Point} from "./api.js"
- * @import {Camera, Size} from "./camera.js"
- * @import {Raster} from "./raster.js"
+ * @import {Camera} from "./camera.js"
+ * @import {Overlay, Raster} from "./raster.js"
+ * @import {TileMap} from "./tiles.js"
+ * @import {Marker} from "./view.js"
  */
 
 // The scales, in pixels to a tile, from which there is room for marks and for numbers.
@@ -19,7 +21,7 @@ export class Pen {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Camera} camera
-   * @param {Size} map
+   * @param {TileMap} map
    */
   constructor(canvas, camera, map) {
     this.size = { width: canvas.clientWidth, height: canvas.clientHeight };
@@ -27,6 +29,7 @@ export class Pen {
     const height = Math.round(this.size.height * devicePixelRatio);
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
+    this.map = map;
     this.camera = camera;
     this.scale = camera.scale;
 
@@ -94,6 +97,19 @@ export class Pen {
       canvas.width * this.scale,
       canvas.height * this.scale,
     );
+  }
+
+  /** @param {Overlay} overlay @param {number} frame */
+  overlay(overlay, frame) {
+    this.image(overlay.at(frame, this.map));
+  }
+
+  /** @param {number} opacity @param {() => void} draw */
+  faded(opacity, draw) {
+    const before = this.context.globalAlpha;
+    this.context.globalAlpha *= opacity;
+    draw();
+    this.context.globalAlpha = before;
   }
 
   grid() {
@@ -167,14 +183,86 @@ export class Pen {
   }
 
   /**
+   * Outlines the tiles in a circle, square or diamond.
    * @param {Point} tile
    * @param {number} radius in tiles
+   * @param {string} shape
    * @param {string} name
    */
-  circle(tile, radius, name) {
+  range([x, y], radius, shape, name, tint = 0) {
+    const rows = Array.from({ length: 2 * radius + 1 }, (_, row) => {
+      const dy = Math.abs(row - radius);
+      const round = Math.floor(Math.sqrt(radius ** 2 - dy ** 2));
+      return [y + row - radius, { square: radius, diamond: radius - dy }[shape] ?? round];
+    });
     this.context.beginPath();
-    this.context.arc(...this.middle(tile), radius * this.scale, 0, 2 * Math.PI);
-    this.#stroke(name, 1.5, [4, 4]);
+    for (const [row, reach] of rows)
+      for (const edge of [row, row + 1]) this.context.lineTo(...this.#pixel(x + reach + 1, edge));
+    for (const [row, reach] of rows.reverse())
+      for (const edge of [row + 1, row]) this.context.lineTo(...this.#pixel(x - reach, edge));
+    this.context.closePath();
+    this.faded(tint, () => this.#fill(name));
+    this.#stroke(name, 1.5, tint ? [] : [4, 4]);
+  }
+
+  /**
+   * A bowed arrow. Both ways between two tiles share one bow.
+   * @param {number[]} from
+   * @param {number[]} to
+   * @param {string} name
+   */
+  leap(from, to, name) {
+    const [[x0, y0], [x1, y1]] = [this.middle(from), this.middle(to)];
+    const bow = 0.25 * Math.sign(x1 - x0 || y1 - y0);
+    const [bendX, bendY] = [(x0 + x1) / 2 + bow * (y1 - y0), (y0 + y1) / 2 - bow * (x1 - x0)];
+    this.context.beginPath();
+    this.context.moveTo(x0, y0);
+    this.context.quadraticCurveTo(bendX, bendY, x1, y1);
+    this.#stroke(name, name === "path" ? 4 : 1.5);
+
+    const heading = Math.atan2(y1 - bendY, x1 - bendX);
+    const gap = Math.max(3, this.scale / 2);
+    this.context.beginPath();
+    for (const [back, side] of [
+      [gap, 0],
+      [gap + 9, 4.5],
+      [gap + 9, -4.5],
+    ]) {
+      const [cos, sin] = [Math.cos(heading), Math.sin(heading)];
+      this.context.lineTo(x1 - back * cos - side * sin, y1 - back * sin + side * cos);
+    }
+    this.#fill(name);
+  }
+
+  /**
+   * @param {number[][][]} legs each from one tile to another
+   * @param {string} name
+   * @param {number} freshness from 0 to 1
+   */
+  trails(legs, name, freshness) {
+    this.context.beginPath();
+    for (const [from, to] of legs) {
+      this.context.moveTo(...this.middle(from));
+      this.context.lineTo(...this.middle(to));
+    }
+    this.context.lineCap = "butt";
+    const width = Math.max(1, this.scale * (0.1 + 0.25 * freshness));
+    this.faded(0.45 * freshness, () => this.#stroke(name, width));
+    this.context.lineCap = "round";
+  }
+
+  /**
+   * @param {number[]} middle a tile, which may have a fraction
+   * @param {number} size
+   * @param {string} name
+   */
+  unit(middle, size, name) {
+    const [x, y] = this.middle(middle);
+    const half = Math.max(1.5, (size / 2 - 0.12) * this.scale);
+    this.context.beginPath();
+    this.context.roundRect(x - half, y - half, 2 * half, 2 * half, Math.max(1.5, 0.4 * this.scale));
+    this.#stroke("halo", Math.min(2.5, this.scale / 5));
+    this.#fill(name);
   }
 
   /** @param {Point} tile @param {string} name */
@@ -212,12 +300,9 @@ export class Pen {
     this.context.fillText(String(text), x, y + size / 16);
   }
 
-  /**
-   * The start is round and the goal is square.
-   * @param {Point} tile
-   * @param {"start" | "goal"} kind
-   */
-  marker(tile, kind) {
+  /** A start is round and a goal is square. @param {Marker} marker */
+  marker({ tile, role, label, colour, size }) {
+    if (size > 1) this.outline(tile, colour, size);
     const [x, y] = this.middle(tile);
     const radius = markerRadius(this.scale);
     this.context.beginPath();
@@ -226,11 +311,11 @@ export class Pen {
       y - radius,
       2 * radius,
       2 * radius,
-      kind === "start" ? radius : 3,
+      role === "start" ? radius : 3,
     );
     this.#stroke("halo", 4);
-    this.#fill(kind);
-    this.text(tile, kind[0].toUpperCase(), "on-marker", { size: 1.25 * radius, weight: 700 });
+    this.#fill(colour);
+    this.text(tile, label, "on-marker", { size: 1.25 * radius, weight: 700 });
   }
 }
 

@@ -3,7 +3,6 @@
 import { listMaps } from "./api.js";
 import { askForNewMap, askQuestion, askToSave } from "./dialogs.js";
 import { find, make, onClick, part, say } from "./dom.js";
-import { pickEndpoints } from "./endpoints.js";
 import { showMapBar } from "./mapbar.js";
 import { contentOfFiles } from "./mapfile.js";
 import { complain, showTrouble } from "./notices.js";
@@ -15,8 +14,6 @@ import { SCENES } from "./scenes.js";
  * @import {Lab} from "./lab.js"
  * @import {Scene} from "./scenes.js"
  */
-
-const OWN_MAP_SEARCHES = [{ algorithm: "shortest" }, { algorithm: "astar" }];
 
 export class Picker {
   /** The server's maps, without the lab's copies. @type {string[]} */
@@ -146,19 +143,11 @@ export class Picker {
   #opened(choice, { scene, title = "", keepsPlace }) {
     const { lab } = this;
     [this.#choice, this.#title] = [choice, title];
-    if (lab.map && !keepsPlace) {
-      const { from, to, searches } = scene ?? {
-        ...pickEndpoints(lab.map),
-        searches: OWN_MAP_SEARCHES,
-      };
-      lab.ends = { from, to };
-      lab.camera.fitted = true;
-      lab.pages[0].panes.forEach((pane, place) => pane.form.reset(searches[place]));
-    }
     say(part("#about"), scene?.about);
     this.#showChoice();
     this.showState();
-    lab.startOver();
+    if (keepsPlace) lab.startOver();
+    else lab.arrange(scene);
   }
 
   #showChoice() {

@@ -1,6 +1,7 @@
 /** The mouse, pen and fingers on a pane. */
 
 import { markerRadius } from "./pen.js";
+import { pressTool } from "./tools.js";
 
 /**
  * @import {Point} from "./api.js"
@@ -22,20 +23,24 @@ export function watchPointer(lab, pane) {
   const pressed = new Map();
   /** @type {(before: Point, now: Point) => void} */
   let drag = () => {};
+  /** @type {ReturnType<typeof pressTool>} */
+  let gesture;
+  /** @type {Point | undefined} */
+  let hovered;
+
+  function release() {
+    gesture?.release();
+    gesture = undefined;
+  }
 
   /** @param {Point} pixel */
   const tileAt = (pixel) => camera.toTile(pixel, pane.size);
 
-  /** @param {Point} pixel */
-  function endAt(pixel) {
-    /** @type {("from" | "to")[]} */
-    const ends = pane.view.usesGoal ? ["from", "to"] : ["from"];
-    return ends.find((end) => {
-      const [x, y] = lab.ends[end];
-      return (
-        distance(pixel, camera.toPixel([x + 0.5, y + 0.5], pane.size)) <=
-        markerRadius(camera.scale) + 2
-      );
+  /** The uppermost, if there are several. @param {Point} pixel */
+  function markerAt(pixel) {
+    return lab.markers(pane).findLast(({ tile: [x, y] }) => {
+      const middle = camera.toPixel([x + 0.5, y + 0.5], pane.size);
+      return distance(pixel, middle) <= markerRadius(camera.scale) + 2;
     });
   }
 
@@ -47,26 +52,26 @@ export function watchPointer(lab, pane) {
   function beginDrag(event) {
     const pixel = pixelOf(event);
     if (pressed.size > 1) {
+      lab.brush.cancel();
+      release();
       return (before, now) => {
         const other = [...pressed.values()].find((at) => at !== now);
         if (other) zoomAt(distance(now, other) / (distance(before, other) || 1), other);
       };
     }
     const plain = event.button === 0 && !event.shiftKey;
-    const end = plain && endAt(pixel);
-    if (end) return (_, now) => lab.place(end, tileAt(now));
-    if (!plain || !lab.brush.draws)
-      return (before, now) => camera.pan(now[0] - before[0], now[1] - before[1]);
-    lab.stroke(tileAt(pixel), tileAt(pixel));
-    return (before, now) => {
-      if (String(tileAt(before)) !== String(tileAt(now))) lab.stroke(tileAt(before), tileAt(now));
-    };
+    // A portal or a goal may end under a marker.
+    const marker = plain && !lab.brush.anchor && markerAt(pixel);
+    if (marker) return (_, now) => marker.move(lab.map?.clamp(tileAt(now)) ?? marker.tile);
+    gesture = plain ? pressTool(lab, tileAt(pixel)) : undefined;
+    if (gesture) return (_, now) => gesture?.move(tileAt(now));
+    return (before, now) => camera.pan(now[0] - before[0], now[1] - before[1]);
   }
 
   /** @param {Point} pixel */
   function hover(pixel) {
-    lab.cursor = tileAt(pixel);
-    canvas.dataset.pointer = endAt(pixel) ? "end" : lab.brush.tool;
+    lab.cursor = hovered = tileAt(pixel);
+    canvas.dataset.pointer = markerAt(pixel) ? "end" : lab.brush.tool.name;
     lab.redraw();
   }
 
@@ -84,15 +89,17 @@ export function watchPointer(lab, pane) {
     }
     hover(now);
   });
-  canvas.addEventListener("lostpointercapture", (event) => pressed.delete(event.pointerId));
+  canvas.addEventListener("lostpointercapture", (event) => {
+    pressed.delete(event.pointerId);
+    release();
+  });
   canvas.addEventListener("pointerleave", (event) => {
-    if (event.pointerType !== "touch") lab.cursor = undefined;
+    // A cursor that the keys have moved stays, as does one whose view was changed under it.
+    const hasLeft = event.pointerType !== "touch" && canvas.isConnected;
+    if (hasLeft && lab.cursor === hovered) lab.cursor = undefined;
     lab.redraw();
   });
-  canvas.addEventListener("blur", () => {
-    lab.cursor = undefined;
-    lab.redraw();
-  });
+  for (const type of ["focus", "blur"]) canvas.addEventListener(type, () => lab.redraw());
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener(
     "wheel",

@@ -1,9 +1,9 @@
 /** Images of one pixel to a tile. Panning and zooming only scale them, whatever the map's size. */
 
-import { blend, pixel, theme } from "./palette.js";
-import { OPAQUE, SOLID, WORD_COUNT, costOf } from "./tiles.js";
+import { blend, kindColour, pixel, theme } from "./palette.js";
+import { OPAQUE, SOLID, costOf } from "./tiles.js";
 
-/** @import {TileMap} from "./tiles.js" */
+/** @import {Point} from "./api.js" @import {TileMap} from "./tiles.js" */
 
 /** @param {HTMLCanvasElement} canvas */
 export const contextOf = (canvas) =>
@@ -32,6 +32,9 @@ export class Raster {
   }
 }
 
+/** The most opaque, of 255, that a colour may be over ground that has one of its own. */
+const VEIL = 90;
+
 /** Colours over some tiles, worked out again only for another frame or theme. */
 export class Overlay {
   #painted = "";
@@ -51,6 +54,7 @@ export class Overlay {
     const width = right - left + 1;
     this.raster = new Raster(left, top, width, bottom - top + 1);
     this.offsets = Uint32Array.from(tiles, ([x, y]) => (y - top) * width + x - left);
+    this.tiles = tiles;
     this.colouring = colouring;
     /** @type {Map<number, number>} */
     this.places = new Map(tiles.map(([x, y], place) => [keyOf(x, y), place]));
@@ -65,12 +69,17 @@ export class Overlay {
     return this.places.get(keyOf(x, y)) ?? Infinity;
   }
 
-  /** @param {number} frame */
-  at(frame) {
+  /** @param {number} frame @param {TileMap} map whose costs and kinds must show through */
+  at(frame, map) {
     const wanted = `${frame} ${theme()}`;
     if (this.#painted !== wanted) {
       const pixelOf = this.colouring(frame);
-      this.offsets.forEach((offset, place) => (this.raster.pixels[offset] = pixelOf(place)));
+      const { pixels, image } = this.raster;
+      this.offsets.forEach((offset, place) => {
+        pixels[offset] = pixelOf(place);
+        if (isColoured(map, /** @type {Point} */ (this.tiles[place])))
+          image.data[4 * offset + 3] = Math.min(VEIL, image.data[4 * offset + 3]);
+      });
       this.raster.flush();
       this.#painted = wanted;
     }
@@ -85,32 +94,83 @@ export class Overlay {
  */
 export const keyOf = (x, y) => y * 4096 + x;
 
-/** @param {number} word */
-function terrainPixel(word) {
-  if (word & SOLID) return pixel(word & OPAQUE ? "wall" : "glass");
-  if (word & OPAQUE) return pixel("smoke");
-  // Most of the ramp goes to the low costs, which are the common ones.
-  return blend(["ground", "mud"], (1 - 1 / (0.75 + costOf(word) / 4)) ** 0.9);
+/** @param {TileMap} map @param {Point} tile */
+function isColoured(map, tile) {
+  const word = map.wordAt(tile);
+  return !(word & SOLID) && (word !== 0 || map.kindAt(tile) !== 0);
 }
 
-/** @type {{map: TileMap, theme?: string, raster: Raster, pixelOf: Uint32Array} | undefined} */
-let terrain;
+/** @param {number} word @param {number} kind */
+function terrainPixel(word, kind) {
+  if (word & (SOLID | OPAQUE)) {
+    const name = word & SOLID ? (word & OPAQUE ? "wall" : "glass") : "smoke";
+    return kind ? blend([name, kindColour(kind)], 0.25) : pixel(name);
+  }
+  // Most of the ramp goes to the low costs, which are the common ones.
+  return blend([kindColour(kind), "mud"], (1 - 1 / (0.75 + costOf(word) / 4)) ** 0.9);
+}
 
-/** @param {TileMap} map */
-export function terrainOf(map) {
-  if (terrain?.map !== map || terrain.theme !== theme()) {
-    const pixelOf = Uint32Array.from({ length: WORD_COUNT }, (_, word) => terrainPixel(word));
-    terrain = { map, theme: theme(), raster: new Raster(0, 0, map.width, map.height), pixelOf };
+const KIND_COUNT = 64;
+
+class Terrain {
+  theme = theme();
+  /** By word and kind, each worked out when it is first met. @type {Map<number, number>} */
+  #pixels = new Map();
+
+  /** @param {TileMap} map */
+  constructor(map) {
+    this.map = map;
+    this.raster = new Raster(0, 0, map.width, map.height);
+    /** For each row, a flag for each kind that it has. */
+    this.rowKinds = new Uint8Array(map.height * KIND_COUNT);
+    /** @type {number[]} */
+    this.kinds = [];
     map.dirty = { top: 0, bottom: map.height };
   }
-  const { raster, pixelOf } = terrain;
-  const { top, bottom } = map.dirty;
-  if (top < bottom) {
-    for (let index = top * map.width; index < bottom * map.width; index++) {
-      raster.pixels[index] = pixelOf[map.words[index]];
-    }
+
+  update() {
+    const { map, raster, rowKinds } = this;
+    const { top, bottom } = map.dirty;
+    if (top >= bottom) return this;
+    for (let y = top; y < bottom; y++) this.#paintRow(y);
     raster.flush(top, bottom);
     map.dirty = { top: map.height, bottom: 0 };
+    const kinds = new Set();
+    rowKinds.forEach((flag, place) => flag && kinds.add(place % KIND_COUNT));
+    this.kinds = [...kinds].filter(Boolean).sort((a, b) => a - b);
+    return this;
   }
-  return raster;
+
+  /** @param {number} y */
+  #paintRow(y) {
+    const { words, kinds, width } = this.map;
+    const flags = this.rowKinds.subarray(y * KIND_COUNT, (y + 1) * KIND_COUNT).fill(0);
+    let [lastKey, colour] = [-1, 0];
+    for (let index = y * width; index < (y + 1) * width; index++) {
+      const key = words[index] * KIND_COUNT + kinds[index];
+      if (key !== lastKey) {
+        lastKey = key;
+        colour = this.#pixels.get(key) ?? terrainPixel(words[index], kinds[index]);
+        this.#pixels.set(key, colour);
+        flags[kinds[index]] = 1;
+      }
+      this.raster.pixels[index] = colour;
+    }
+  }
 }
+
+/** @type {WeakMap<TileMap, Terrain>} */
+const terrains = new WeakMap();
+
+/** @param {TileMap} map */
+function current(map) {
+  let terrain = terrains.get(map);
+  if (!terrain || terrain.theme !== theme()) terrains.set(map, (terrain = new Terrain(map)));
+  return terrain.update();
+}
+
+/** @param {TileMap} map */
+export const terrainOf = (map) => current(map).raster;
+
+/** The kinds other than 0 that a map has, in order. @param {TileMap} map */
+export const kindsOf = (map) => current(map).kinds;

@@ -3,7 +3,8 @@
 import { heatScale } from "./palette.js";
 import { MARK_SCALE, TEXT_SCALE } from "./pen.js";
 import { Overlay } from "./raster.js";
-import { DIAGONAL, SIZE } from "./view.js";
+import { isHop } from "./routes.js";
+import { DIAGONAL, PROFILE, SIZE } from "./view.js";
 
 /**
  * @import {Point} from "./api.js"
@@ -36,7 +37,7 @@ export const FLOOD = {
   query: "flood",
   usesGoal: false,
   plays: true,
-  fields: [SIZE],
+  fields: [PROFILE, SIZE],
   panes: [[]],
   legend: [["heat", "Reached first to last"]],
   request: ({ from, max_steps }, values) => ({ from, max_steps, ...values }),
@@ -53,7 +54,7 @@ export const FLOOD = {
       ...summary(reply),
       frames: reply.count,
       draw(pen, frame) {
-        pen.image(overlay.at(frame));
+        pen.overlay(overlay, frame);
         if (pen.scale < TEXT_SCALE) return;
         pen.eachSeen((x, y) => {
           if (overlay.placeOf(x, y) < frame) pen.text([x, y], overlay.placeOf(x, y) + 1, "on-heat");
@@ -74,6 +75,7 @@ export const FIELD = {
   fields: [
     { name: "direction", label: "Direction", initial: "to", choices: ["to", "from"] },
     { name: "max_cost", label: "Highest cost", initial: "", range: [0, 2 ** 31 - 1, 10] },
+    PROFILE,
     DIAGONAL,
     SIZE,
   ],
@@ -82,7 +84,12 @@ export const FIELD = {
     ["heat", "Cheap to dear"],
     ["arrow", "Link towards the source"],
   ],
-  request: ({ from, max_steps }, values) => ({ sources: [from], max_steps, ...values }),
+  request: ({ from, max_steps, avoid }, values) => ({
+    sources: [from],
+    max_steps,
+    avoid,
+    ...values,
+  }),
 
   /** @param {Region} reply @returns {Result} */
   present(reply) {
@@ -101,13 +108,13 @@ export const FIELD = {
       ...summary(reply),
       frames: reply.count,
       draw(pen, frame) {
-        pen.image(overlay.at(frame));
+        pen.overlay(overlay, frame);
         if (pen.scale < MARK_SCALE) return;
         /** @type {[number, number, number, number][]} */
         const arrows = [];
         pen.eachSeen((x, y) => {
           const [, , cost, linkX, linkY] = listed([x, y], frame) ?? [];
-          if (cost) arrows.push([x, y, linkX - x, linkY - y]);
+          if (cost && !isHop([x, y], [linkX, linkY])) arrows.push([x, y, linkX - x, linkY - y]);
         });
         pen.arrows(arrows, "on-heat");
       },

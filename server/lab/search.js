@@ -3,29 +3,20 @@
 import { pixel } from "./palette.js";
 import { MARK_SCALE, TEXT_SCALE } from "./pen.js";
 import { Overlay } from "./raster.js";
+import { MAX_PATH, drawRoute, drawWalk, shortfall } from "./routes.js";
 import { Trace } from "./trace.js";
-import { DIAGONAL, SIZE } from "./view.js";
+import { DIAGONAL, PROFILE, SIZE } from "./view.js";
 
 /**
  * @import {Point} from "./api.js"
  * @import {Field, Values} from "./form.js"
  * @import {Pen} from "./pen.js"
- * @import {State, Taken} from "./trace.js"
- * @import {Ask, Context, Question, Reply, Result, View} from "./view.js"
- * @typedef {Question & {algorithm: string, weight_percent?: number, diagonal?: string, size?:
- *   number}} PathRequest
- * @typedef {object} PathParts
- * @property {string} [reason]
- * @property {Point[]} [path]
- * @property {Point[]} [waypoints]
- * @property {number} [cost]
- * @property {number} [length]
- * @property {boolean} [truncated]
- * @property {Taken[]} [trace]
- * @typedef {Reply & PathParts} PathReply
+ * @import {PathReply} from "./routes.js"
+ * @import {State} from "./trace.js"
+ * @import {Context, Question, Result, View} from "./view.js"
+ * @typedef {Question & {algorithm: string, weight_percent?: number, size?: number, profile?:
+ *   string}} PathRequest
  */
-
-const MAX_PATH = 65536;
 
 /** @param {string[]} algorithms */
 const onlyFor =
@@ -62,16 +53,8 @@ const SEARCH_FIELDS = [
     choices: ["index", "larger_g", "smaller_g"],
     applies: onlyFor("astar", "dijkstra", "greedy"),
   },
+  PROFILE,
 ];
-
-/** @type {Record<string, string>} */
-const REASONS = {
-  start_outside: "The unit does not fit on the map at the start.",
-  start_blocked: "The start is in a wall.",
-  goal_outside: "The unit does not fit on the map at the goal.",
-  goal_blocked: "The goal is in a wall.",
-  no_route: "No route joins the start and the goal.",
-};
 
 /**
  * What the search sorts by, in the units of g.
@@ -85,14 +68,21 @@ function fOf({ algorithm, weight_percent = 100 }, { g, h }) {
 /**
  * `bfs` counts 10 a move on any ground, so its path is priced as the others are.
  * @param {PathReply} reply
- * @param {PathRequest} request
- * @param {Ask} ask
- * @param {number} mostSteps
+ * @param {object} movement
+ * @param {Context} context
  */
-async function trueCost({ path, cost, truncated }, { algorithm, size }, ask, mostSteps) {
-  if (algorithm !== "bfs" || !path) return cost;
-  if (truncated) return undefined;
-  return /** @type {PathReply} */ (await ask("verify", { path, size, max_steps: mostSteps })).cost;
+async function realCost({ path, truncated }, movement, { ask }) {
+  if (!path || truncated) return undefined;
+  return /** @type {PathReply} */ (await ask("verify", { path, ...movement })).cost;
+}
+
+/** @param {PathReply} reply */
+function aboutBfs({ cost }) {
+  const own = cost === undefined ? "" : `, ${cost} in all`;
+  return (
+    "bfs moves in four directions, whatever Diagonals says. " +
+    `Its g counts 10 a move${own}. Real cost is with the ground and danger that it ignores.`
+  );
 }
 
 /** @param {number | undefined} cost @param {number | undefined} cheapest */
@@ -101,17 +91,12 @@ function verdict(cost, cheapest) {
     return { note: "Whether a cheaper path exists is beyond this server's budget." };
   }
   if (cost <= cheapest) return { note: "This is a cheapest path." };
-  const percent = Number(((100 * (cost - cheapest)) / cheapest).toPrecision(2));
+  const exact = (100 * (cost - cheapest)) / cheapest;
+  const percent = Number(exact < 1 ? exact.toPrecision(2) : exact.toFixed(1));
   return {
     note: `Dearer than the cheapest, ${cheapest}, by ${cost - cheapest} (${percent}%).`,
     warns: true,
   };
-}
-
-/** @param {PathReply} reply */
-function shortfall({ reason, path }) {
-  const cause = reason ? (REASONS[reason] ?? reason) : "The budget ran out.";
-  return { note: path ? `${cause} The partial path ends nearest the goal.` : cause, warns: true };
 }
 
 /**
@@ -161,14 +146,13 @@ function playback(reply, request) {
   return {
     frames,
     draw(pen, frame) {
-      pen.image(overlay.at(frame));
+      pen.overlay(overlay, frame);
       if (frame >= frames) {
-        pen.line(reply.path ?? [], "path", { dashed: reply.status !== "found" });
-        pen.line(reply.waypoints ?? [], "smooth", { weight: 0.7 });
+        drawRoute(pen, reply);
       } else if (frame > 0) {
         const { at } = trace.taken[frame - 1];
         if (request.algorithm !== "shortest")
-          pen.line(trace.wayTo(at, frame), "path", { weight: 0.5 });
+          drawWalk(pen, trace.wayTo(at, frame), { weight: 0.5 });
         pen.outline(at, "path");
       }
       markTiles(pen, trace, request, frame);
@@ -192,27 +176,31 @@ function playback(reply, request) {
  * @param {Context} context
  * @returns {Promise<Result>}
  */
-async function present(reply, request, { ask, mostSteps, values }) {
+async function present(reply, request, context) {
   const { status, steps, length } = reply;
-  const cost = await trueCost(reply, request, ask, mostSteps);
+  const { from, to, size, profile, algorithm } = request;
+  const { ask, values, question, mostSteps } = context;
+  const { avoid } = question;
+  const movement = { diagonal: values.diagonal, size, profile, avoid, max_steps: mostSteps };
+  const isBfs = algorithm === "bfs";
+  const cost = isBfs ? await realCost(reply, movement, context) : reply.cost;
   /** @type {Result} */
   const result = {
     status,
     facts: [
       ["Steps", steps],
-      ["Cost", cost ?? "–"],
+      [isBfs ? "Real cost" : "Cost", cost ?? "–"],
       ["Length", length ?? "–"],
     ],
+    remark: isBfs ? aboutBfs(reply) : undefined,
     ...playback(reply, request),
   };
   if (status !== "found") return { ...result, ...shortfall(reply) };
 
-  const { from, to, size } = request;
-  const question = { from, to, diagonal: values.diagonal, size, max_steps: mostSteps, max_path: 1 };
   const cheapest =
-    request.algorithm === "shortest"
+    algorithm === "shortest"
       ? reply
-      : /** @type {PathReply} */ (await ask("path", question));
+      : /** @type {PathReply} */ (await ask("path", { from, to, ...movement, max_path: 1 }));
   const score = cost === undefined || length === undefined ? undefined : { steps, cost, length };
   return { ...result, ...verdict(cost, cheapest.cost), score };
 }
@@ -250,8 +238,8 @@ export const SEARCH = {
     ["smooth", "Smoothed"],
     ["number", "f, when zoomed in"],
   ],
-  request(question, { diagonal, ...values }) {
-    const movement = values.algorithm === "bfs" ? {} : { diagonal };
+  request({ avoid, ...question }, { diagonal, ...values }) {
+    const movement = values.algorithm === "bfs" ? {} : { diagonal, avoid };
     return { ...question, ...values, ...movement, max_path: MAX_PATH, partial: true, trace: true };
   },
   present,

@@ -34,7 +34,7 @@ export const LINE_OF_SIGHT = {
     ["closed", "Line, past the hit"],
     ["hit", "Tile hit"],
   ],
-  request: (question, values) => ({ ...question, ...values, list: true }),
+  request: ({ from, to, max_steps }, values) => ({ from, to, max_steps, ...values, list: true }),
 
   /**
    * @param {Reply & {visible: boolean, hit?: Point, tiles: Point[]}} reply
@@ -59,7 +59,7 @@ export const LINE_OF_SIGHT = {
         ["Hit", hit?.join(", ") ?? "–"],
       ],
       draw(pen) {
-        pen.image(overlay.at(0));
+        pen.overlay(overlay, 0);
         pen.line([from, to], "path", { dashed: !reply.visible, weight: 0.4 });
         if (hit) pen.cross(hit, "goal");
       },
@@ -108,7 +108,7 @@ export const FIELD_OF_VIEW = {
         ["Steps", reply.steps],
         ["Tiles seen", reply.count],
       ],
-      draw: (pen) => pen.image(overlay.at(0)),
+      draw: (pen) => pen.overlay(overlay, 0),
       inspect: (tile) => [["seen", overlay.placeOf(...tile) < Infinity ? "yes" : "no"]],
     };
   },

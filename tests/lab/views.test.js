@@ -47,13 +47,12 @@ labTest(
     await lab.drag([12, 4], [12, 4]);
     await lab.sees(`${A} .facts`, /Cost 160 /);
     await lab.choose("Paint");
-    await page.fill("#brush-cost", "3");
+    await page.fill("[name=cost]", "3");
     await lab.drag([12, 4], [12, 4]);
     await lab.sees(`${A} .facts`, /Cost 180 /);
 
-    // Its own reply says 160, as it ignores the ground.
     await page.selectOption(`${B} [name=algorithm]`, "bfs");
-    await lab.sees(`${B} .facts`, /Steps \d{3} Cost 180 Length 17/);
+    await lab.sees(`${B} .facts`, /Steps \d{3} Real cost 180 Length 17/);
 
     await page.fill("#budget-slider", "0.17");
     await lab.sees(`${A} .answer`, "Steps 8 Cost 70 Length 8 exhausted");
