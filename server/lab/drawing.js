@@ -95,7 +95,10 @@ export class Drawing {
   /** @param {"undo" | "redo"} way */
   can(way) {
     if (!this.isCopy && !this.editsLive) return false;
-    return this.#history.steps[way].length > 0 || this.hasUnsent;
+    const comes = this.#jobs.some(({ wish }) =>
+      "way" in wish ? wish.way !== way : way === "undo",
+    );
+    return comes || this.#history.steps[way].length > 0;
   }
 
   /**
@@ -129,7 +132,8 @@ export class Drawing {
 
   /** Ends when there may be something to sync. */
   async awaitChange() {
-    if (this.trouble) return;
+    await this.#last;
+    if (this.trouble || this.#closed) return;
     this.#waiting = new AbortController();
     await this.#mirror.awaitChange(this.#waiting.signal).catch(() => {});
   }
@@ -213,9 +217,8 @@ export class Drawing {
     const history = this.#history;
     const { change, step } = (job.plan ??= this.#plan(wish));
     if (change.profiles) {
-      const before = this.map.profiles;
+      this.stopWaiting();
       this.#mirror = await this.#mirror.withProfiles(change.profiles);
-      step.profiles = [before, this.map.profiles];
     }
     // The job stays until the page holds its tiles too, or a restart now would lose them.
     await this.#catchUp(await this.#mirror.send(change.edits));
@@ -230,7 +233,7 @@ export class Drawing {
       "way" in wish
         ? (this.#history.steps[wish.way].at(-1) ?? new Step()).reverse(this.map)
         : wish.change;
-    return { change, step: Step.of(this.map, change.edits) };
+    return { change, step: Step.of(this.map, change) };
   }
 
   /** @param {number} [version] one that it must reach */
@@ -284,7 +287,7 @@ export class Drawing {
       await this.#adopt(await putMap(name, { body }));
     } else if (this.isOwn && link.failures > this.#failuresSeen) {
       await this.#adopt(await createMap(name, { body: this.map.export() }));
-    } else if (this.isOwn || this.revision > 0) {
+    } else if (this.isOwn || this.hasUnsent || this.#history.steps.undo.length) {
       await this.#fork();
       this.#keptHash = undefined;
       this.#listener.onOrphan(name);

@@ -37,16 +37,17 @@ export class Step {
   cells = new Map();
   /** @type {Map<string, Pair<Portal | undefined>>} */
   portals = new Map();
-  /** @type {Pair<Profiles> | undefined} */
+  /** As they were before, if it changed them. @type {Profiles | undefined} */
   profiles;
 
   /**
-   * What these edits are about to change.
+   * What a change is about to do.
    * @param {TileMap} map
-   * @param {Edit[]} edits
+   * @param {Change} change
    */
-  static of(map, edits) {
+  static of(map, { edits, profiles }) {
     const step = new Step();
+    if (profiles) step.profiles = map.profiles;
     const { cells, portals } = map.outcomeOf(edits);
     for (const [index, after] of cells) {
       if (after !== map.cellAt(index)) step.cells.set(index, [map.cellAt(index), after]);
@@ -67,7 +68,7 @@ export class Step {
   extend(later) {
     join(this.cells, later.cells);
     join(this.portals, later.portals);
-    this.profiles = later.profiles ?? this.profiles;
+    this.profiles ??= later.profiles;
   }
 
   /**
@@ -102,7 +103,7 @@ export class Step {
       else if (after) edits.unshift({ op: "disconnect", from: after.from, to: after.to });
     }
     // Others change profiles only by replacing the map, which empties the history.
-    return { edits, profiles: this.profiles?.[0], left };
+    return { edits, profiles: this.profiles, left };
   }
 }
 

@@ -22,7 +22,8 @@ const takesText = (target) =>
 function belongsToFocus({ target, key }, wasClicked) {
   if (!(target instanceof Element)) return false;
   if (takesText(target)) return true;
-  if (target.matches("[type=number]")) return /^(\d|Enter)$/.test(key) || MOVES.includes(key);
+  if (target.matches("[type=number]"))
+    return /^(\d|Enter|Backspace|Delete)$/.test(key) || MOVES.includes(key);
   if (target.matches("[type=range], [type=text], textarea")) return MOVES.includes(key);
   // Its list may be open.
   if (target.matches("select")) return [" ", "Enter", "Escape", ...MOVES].includes(key);
@@ -73,6 +74,11 @@ function actionFor(lab, { key, shiftKey }) {
 export function watchKeys(lab) {
   let wasClicked = false;
   document.addEventListener("pointerdown", () => (wasClicked = true), { capture: true });
+  document.addEventListener("change", ({ target }) => {
+    // Or the arrows, meant for the cursor, would go on choosing from the list.
+    if (wasClicked && target instanceof HTMLSelectElement && !target.closest("dialog"))
+      target.blur();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key === "Tab") wasClicked = false;
     if (document.querySelector("dialog[open]")) return;

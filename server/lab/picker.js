@@ -126,8 +126,10 @@ export class Picker {
 
   #save() {
     return askToSave(async (name, replaces) => {
-      await this.lab.session.saveAs(name, replaces);
-      this.#opened(`map=${name}`, { keepsPlace: true });
+      const { session } = this.lab;
+      const { shown } = session;
+      await session.saveAs(name, replaces);
+      if (shown === session.shown) this.#opened(`map=${name}`, { keepsPlace: true });
     });
   }
 

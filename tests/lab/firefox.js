@@ -85,7 +85,7 @@ function adapt(page) {
     });
   const { keyboard, mouse } = page;
   async function press(chord) {
-    const keys = chord.split(/\+(?=.)/);
+    const keys = chord.replace("Space", " ").split(/\+(?=.)/);
     for (const key of keys) await keyboard.down(key);
     for (const key of keys.reverse()) await keyboard.up(key);
   }

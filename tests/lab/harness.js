@@ -67,8 +67,11 @@ export function seesRows(server, rows) {
   }, rows);
 }
 
+/** A path that is removed after the tests. */
+export const scratch = (name) => join(folder, name);
+
 /** The path of a file that holds a secret. */
 export function secretFile(secret) {
-  writeFileSync(join(folder, secret), secret);
-  return join(folder, secret);
+  writeFileSync(scratch(secret), secret);
+  return scratch(secret);
 }

@@ -79,7 +79,7 @@ for (let seed = 1; seed <= 12; seed++) {
 
     /** Gives the step that the page foresaw. */
     async function edit(edits) {
-      const step = Step.of(map, edits);
+      const step = Step.of(map, { edits });
       const reply = await call("POST", "/maps/m/edits", { edits });
       assert.equal(step.size, reply.changed, JSON.stringify(edits));
       const { changes } = await call("GET", `/maps/m/changes?since=${version}`);

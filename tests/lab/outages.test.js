@@ -1,6 +1,7 @@
 // A slow link, a hung server and a restart.
 import assert from "node:assert/strict";
-import { A, LIVE, TIES, eventually, labTest, seesRows } from "./harness.js";
+import { cpSync, rmSync } from "node:fs";
+import { A, LIVE, TIES, eventually, labTest, scratch, seesRows } from "./harness.js";
 
 const STRIP = { maps: { strip: { rows: ["......."] } }, address: "#map=strip", slow: true };
 const WRITES = /^PUT|\/edits/;
@@ -154,5 +155,27 @@ labTest(
     await seesRows(server, rows);
     assert.deepEqual(await server.names(), ["mine"]);
     await lab.sees(".status", "Editing live | found | found");
+  },
+);
+
+const [DATA, BACKUP] = [scratch("data"), scratch("backup")];
+
+labTest(
+  "a server that is back with an older store gets the newer strokes",
+  { ...STRIP, flags: ["--data", DATA], refusals: AWAY },
+  async (lab, server) => {
+    await lab.fill([1, 0]);
+    await lab.sees("#map-facts", /version 2/);
+    const copy = await copyOn(server);
+    await server.stop();
+    cpSync(DATA, BACKUP, { recursive: true });
+    await server.start();
+    await lab.fill([2, 0]);
+    await lab.sees("#map-facts", /version 3/);
+    await server.stop();
+    rmSync(DATA, { recursive: true });
+    cpSync(BACKUP, DATA, { recursive: true });
+    await server.start();
+    await eventually(() => server.rows(copy), [".##...."]);
   },
 );
