@@ -1,9 +1,9 @@
-/** The dialog that opens a file. It only ever gives a content back, so Cancel has nothing to undo. */
+/** The dialog that opens a file. It stays until the map is shown, so that Cancel always works. */
 
 import { make } from "./dom.js";
 import { Draft } from "./leveldraft.js";
 import { takesRules } from "./levelfiles.js";
-import { OfferList } from "./levellist.js";
+import { OfferList, labelled } from "./levellist.js";
 import { sectionsOf } from "./leveloffers.js";
 import { PreviewPane } from "./levelpreview.js";
 import { rulesText } from "./levelrules.js";
@@ -13,6 +13,7 @@ import { SourceBar } from "./levelsource.js";
 /**
  * @import {Contents} from "./levelserver.js"
  * @import {Content} from "./copies.js"
+ * @typedef {(content: Content, cancel: AbortSignal) => Promise<boolean>} Create says whether the map was opened
  */
 
 const TICK_PROMPT = "Tick what makes the walls.";
@@ -27,6 +28,9 @@ export class LevelDialog {
   #offers = new OfferList(this.#draft.picks, () => this.#picked());
   #pane = new PreviewPane(this.#draft.picks, () => this.#picked());
 
+  #sheet = make("div", { className: "level-sheet" });
+  #name = make("input", { type: "text", name: "name", placeholder: "No name: temporary" });
+  #closing = new AbortController();
   #cut = make("span", { className: "hint gap" });
   #open = make("button", { type: "submit", className: "primary", autofocus: true }, "Open");
   #dialog = make("dialog", { id: "level-dialog", ariaLabel: "Open a file" });
@@ -34,56 +38,72 @@ export class LevelDialog {
   #listed;
   /** Counts changes, so that an answer to an earlier one is dropped. */
   #turn = 0;
-  /** One request at a time. It ends with the content that was last previewed, if that worked.
-   * @type {Promise<Content | undefined>} */
+  /**
+   * One request at a time. It ends with the content that was last previewed, if that worked.
+   * @type {Promise<Content | undefined>}
+   */
   #work = Promise.resolve(undefined);
 
-  /** @param {File[]} files @returns {Promise<Content | undefined>} */
-  ask(files) {
+  /** @param {File[]} files @param {Create} create */
+  show(files, create) {
     const dialog = this.#dialog;
     const cancel = make("button", { type: "button" }, "Cancel");
-    cancel.addEventListener("click", () => dialog.close());
-    const form = make(
-      "form",
-      {},
+    const keep = labelled("Keep on the server as", this.#name);
+    const footer = make("footer", {}, keep, this.#cut, cancel, this.#open);
+    const form = make("form", {}, this.#sheet, footer);
+    this.#sheet.append(
       this.#source.header,
       this.#source.notice,
       make("div", { className: "level-body" }, this.#offers.element, this.#pane.element),
-      make("footer", {}, this.#cut, cancel, this.#open),
     );
-    dialog.append(form);
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#submit(create);
+    });
+    // The close event comes late: too late to stop a map that is about to be shown.
+    cancel.addEventListener("click", () => this.#close());
+    for (const type of ["cancel", "close"]) {
+      // A file chooser that is dismissed sends a cancel event too.
+      dialog.addEventListener(type, ({ target }) => target === dialog && this.#close());
+    }
     this.#watchDrops();
+    dialog.append(form);
     document.body.append(dialog);
     this.#pane.showNoMap("Reading…");
     this.#add(files);
     dialog.showModal();
-    return new Promise((resolve) => {
-      form.addEventListener("submit", async (event) => {
-        event.preventDefault();
-        const content = await this.#checked();
-        if (!content || !dialog.open) return;
-        this.#draft.remember();
-        resolve(content);
-        dialog.close();
-      });
-      dialog.addEventListener("close", () => {
-        dialog.remove();
-        resolve(undefined);
-      });
-    });
   }
 
-  /** Waits for the server to accept the content, while Cancel still works. */
-  async #checked() {
+  #close() {
+    this.#closing.abort();
+    this.#dialog.close();
+    this.#dialog.remove();
+  }
+
+  /** @param {Create} create */
+  async #submit(create) {
     // The cause of a refusal may have passed.
     if (this.#pane.isRefused) this.#refresh();
-    const turn = this.#turn;
-    this.#open.textContent = "Opening…";
-    const content = await this.#work;
-    this.#open.textContent = "Open";
-    if (turn !== this.#turn) return undefined;
-    if (!content && !this.#pane.isRefused) this.#pane.refuse(`Nothing is ticked. ${TICK_PROMPT}`);
-    return content;
+    const { signal } = this.#closing;
+    this.#showOpening(true);
+    try {
+      const content = await this.#work;
+      if (signal.aborted || this.#pane.isRefused) return;
+      if (!content) throw new Error(`Nothing is ticked. ${TICK_PROMPT}`);
+      if (!(await create({ ...content, name: this.#name.value.trim() }, signal))) return;
+      this.#draft.remember();
+      this.#close();
+    } catch (error) {
+      this.#pane.refuse(explain(error));
+    } finally {
+      this.#showOpening(false);
+    }
+  }
+
+  /** Only Cancel works meanwhile, so that what opens is what is ticked. @param {boolean} isOpening */
+  #showOpening(isOpening) {
+    this.#sheet.inert = this.#name.readOnly = this.#open.disabled = isOpening;
+    this.#open.textContent = isOpening ? "Opening…" : "Open";
   }
 
   /** Files dropped while it is open are its own, not the page's. */
@@ -93,7 +113,7 @@ export class LevelDialog {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
         event.stopPropagation();
-        if (type === "drop") this.#add([...event.dataTransfer.files]);
+        if (type === "drop" && !this.#sheet.inert) this.#add([...event.dataTransfer.files]);
       });
     }
   }
@@ -112,7 +132,7 @@ export class LevelDialog {
 
   #refresh() {
     const turn = ++this.#turn;
-    const isStale = () => turn !== this.#turn || !this.#dialog.open;
+    const isStale = () => turn !== this.#turn || this.#closing.signal.aborted;
     this.#showDraft();
     this.#work = this.#work.then(async () => {
       try {

@@ -12,8 +12,10 @@ import { contentsOf, plainContent } from "./levelserver.js";
  * @import {Content} from "./copies.js"
  */
 
-/** What each file was last opened with, for when it has been edited and is dropped again.
- * @type {Map<string, Pick[]>} */
+/**
+ * What each file was last opened with, for when it has been edited and is dropped again.
+ * @type {Map<string, Pick[]>}
+ */
 const lastOpened = new Map();
 
 /** @param {MapFile} file */

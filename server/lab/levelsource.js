@@ -64,7 +64,10 @@ export class SourceBar {
 
     const missing = (contents?.tilesets ?? []).filter(({ given, count }) => !given && count > 0);
     const list = [...new Set(missing.map(({ file }) => file))].join(", ");
-    say(this.#missing, `Missing tilesets, which plain layers do not need: ${list}`);
+    say(
+      this.#missing,
+      `Missing tilesets, needed for tile objects and for tiles' classes and properties: ${list}`,
+    );
     this.#missing.title = list;
     this.notice.hidden = !missing.length;
   }

@@ -3,7 +3,8 @@
 import { LevelDialog } from "./leveldialog.js";
 
 /**
- * Asks how to read the files of a drop. Gives nothing on Cancel, and changes no map.
+ * Asks how to read the files of a drop.
  * @param {File[]} files
+ * @param {import("./leveldialog.js").Create} create
  */
-export const contentOfFiles = (files) => new LevelDialog().ask(files);
+export const openFiles = (files, create) => new LevelDialog().show(files, create);

@@ -19,6 +19,20 @@ async function opens(lab, server, rows) {
   await seesRows(server, rows);
 }
 
+/** Keeps back the first request of a kind that `act` leads to. Gives the function that lets it go. */
+async function holdFirst(page, isHeld, act) {
+  let held;
+  await page.route(/\/v1\/maps\/(?!room)/, (route) =>
+    !held && isHeld(route.request()) ? (held = route) : route.continue(),
+  );
+  await act();
+  await eventually(() => Boolean(held), true);
+  return async () => {
+    await held.continue();
+    await held.request().response();
+  };
+}
+
 function convert(files, ...flags) {
   const cwd = mkdtempSync(join(tmpdir(), "tilepath-level-"));
   try {
@@ -222,7 +236,7 @@ labTest("a flipped tile follows its tile's tick", LISTS, async (lab, server, pag
 });
 
 labTest(
-  "Cancel at any moment changes nothing and leaves nothing",
+  "Cancel at any moment of a preview changes nothing and leaves nothing",
   { ...LIVE, ...LISTS },
   async (lab, server, page) => {
     await lab.sees("#map-facts", /7 × 5/);
@@ -241,27 +255,74 @@ labTest(
       [{ "tiles.json": '{"rows": ["#."]}' }, (request) => request.method() === "PUT"],
     ];
     for (const [place, [files, isHeld]] of moments.entries()) {
-      let held;
-      await page.route("**/v1/maps/lab-copy-**", (route) => hold(route));
-      const hold = (route) =>
-        !held && isHeld(route.request()) ? (held = route) : route.continue();
-      await drop(page, files);
-      await eventually(() => Boolean(held), true);
+      const release = await holdFirst(page, isHeld, () => drop(page, files));
       await lab.click("Open");
       await lab.sees(`${DIALOG} [type=submit]`, "Opening…");
       await (place % 2 ? lab.click("Cancel") : page.keyboard.press("Escape"));
       await lab.sees(DIALOG, "");
-      await held.continue();
-      await held.request().response();
+      await release();
       // Each moment but the first has made one preview.
       await eventually(() => count("DELETE 204"), place);
-      await page.unrouteAll({ behavior: "wait" });
+
       assert.deepEqual(await server.names(), ["room"]);
     }
     assert.equal(count("PUT 201"), moments.length - 1);
     await lab.sees("#map-kind", "Live");
     await lab.sees("#map-facts", /7 × 5/);
     assert.deepEqual((await server.call("GET", "/maps/room/tiles")).rows, ROOM.rows);
+  },
+);
+
+labTest(
+  "Cancel works while the file is being opened",
+  { ...LIVE, ...LISTS },
+  async (lab, server, page) => {
+    await lab.sees("#map-facts", /7 × 5/);
+    const moments = [
+      ["", (request) => request.method() === "PUT"],
+      ["", (request) => request.url().endsWith("/tiles")],
+      ["kept", (request) => request.method() === "PUT"],
+      ["kept", (request) => request.url().endsWith("/tiles")],
+    ];
+    for (const [name, isHeld] of moments) {
+      await drop(page, { "rows.txt": "#.\n" });
+      await seesPreview(page, ["#."]);
+      await page.fill(`${DIALOG} [name=name]`, name);
+      const release = await holdFirst(page, isHeld, () => lab.click("Open"));
+      await lab.click("Cancel");
+      await release();
+      await eventually(server.names, ["room"]);
+    }
+    await server.call("POST", "/maps/room/fill", { tiles: [[0, 0]] });
+    await lab.sees("#map-facts", "7 × 5 · version 2");
+  },
+);
+
+labTest(
+  "the ticks outlast a taken name and a kept drawing",
+  { ...LIVE, refusals: [412, 422] },
+  async (lab, server, page) => {
+    await lab.sees("#map-facts", /7 × 5/);
+    await drop(page, { "level.tmx": tiledXml([FLOOR]) });
+    await page.fill(`${DIALOG} [name=name]`, "room");
+    await lab.click("Open");
+    await lab.sees(REFUSAL, /already a map named/);
+    await page.fill(`${DIALOG} [name=name]`, "kept");
+    await lab.click("Open");
+    await lab.sees("#map-facts", /4 × 3/);
+    assert.deepEqual(await server.rows("kept"), ["....", "....", "...#"]);
+    assert.deepEqual(await server.rows("room"), ROOM.rows);
+
+    await lab.fill([1, 1]);
+    await lab.sees("#map-facts", /version 2/);
+    await drop(page, { "grid.csv": "0,1,2" });
+    await tick(page, "1", false);
+    await lab.click("Open");
+    await lab.answer("Cancel");
+    await lab.click("Open");
+    await lab.answer("Discard");
+    await lab.sees("#map-facts", /3 × 1/);
+    await lab.seesColour([2, 0], "wall");
   },
 );
 
