@@ -4,7 +4,7 @@ import { listMaps } from "./api.js";
 import { askForNewMap, askQuestion, askToSave } from "./dialogs.js";
 import { find, make, onClick, part, say } from "./dom.js";
 import { showMapBar } from "./mapbar.js";
-import { contentOfFiles } from "./mapfile.js";
+import { openFiles } from "./mapfile.js";
 import { complain, showTrouble } from "./notices.js";
 import { isCopy } from "./refusals.js";
 import { SCENES } from "./scenes.js";
@@ -44,15 +44,10 @@ export class Picker {
 
   #watchFiles() {
     /** @param {File[]} files */
-    const offer = async (files) => {
+    const offer = (files) => {
       // One dialog at a time, or a drop would answer the question that is open.
       if (!files.length || document.querySelector("#new-dialog[open], .question")) return;
-      try {
-        const content = await contentOfFiles(files);
-        if (content) await this.#create({ title: files[0].name, ...content });
-      } catch (error) {
-        complain(error);
-      }
+      openFiles(files, (content, cancel) => this.#create(content, cancel));
     };
     const input = find("#file", HTMLInputElement);
     onClick("#import", () => input.click());
@@ -120,8 +115,9 @@ export class Picker {
   /** @param {Content} content @param {AbortSignal} [cancel] */
   async #create(content, cancel) {
     const { name, title } = content;
-    if (!(await this.lab.session.create(content, cancel))) return;
+    if (!(await this.lab.session.create(content, cancel))) return false;
     this.#opened(name ? `map=${name}` : "", { title });
+    return true;
   }
 
   #save() {

@@ -89,8 +89,8 @@ export class Session {
     let shown = false;
     /** @param {AbortSignal} signal */
     const load = async (signal) => {
-      // A named map is waited for even after Cancel, so that it can be taken away again.
-      made = await (name ? createMap(name, content) : createCopy(content, signal));
+      // The map is waited for even after Cancel, so that it can be taken away again.
+      made = await (name ? createMap(name, content) : createCopy(content));
       if (name) sessionStorage.setItem(OWN_KEY + name, "");
       return Mirror.of(made.name, signal);
     };
