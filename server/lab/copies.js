@@ -39,19 +39,15 @@ export async function putMap(name, { body, query }, options) {
 export const createMap = (name, content) =>
   putMap(name, content, { headers: { "If-None-Match": "*" } });
 
-/** @param {Content} content @param {AbortSignal} [signal] */
-export async function createCopy({ body, query }, signal) {
+/** It cannot be cancelled, as a request that is cut off may still make its map. @param {Content} content */
+export async function createCopy({ body, query }) {
   if (query) {
-    return putMap(
-      nameForCopy(),
-      { body, query: `${query}&idle_seconds=${IDLE_SECONDS}` },
-      { signal },
-    );
+    return putMap(nameForCopy(), { body, query: `${query}&idle_seconds=${IDLE_SECONDS}` });
   }
   // A file that is no JSON object goes as it is, for the server to say what is wrong with it.
   const fields = body instanceof Blob ? await new Response(body).json().catch(() => {}) : body;
   const temporary = fields?.constructor === Object && { ...fields, idle_seconds: IDLE_SECONDS };
-  return putMap(nameForCopy(), { body: temporary || body }, { signal });
+  return putMap(nameForCopy(), { body: temporary || body });
 }
 
 /**

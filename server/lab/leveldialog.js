@@ -13,7 +13,7 @@ import { SourceBar } from "./levelsource.js";
 /**
  * @import {Contents} from "./levelserver.js"
  * @import {Content} from "./copies.js"
- * @typedef {(content: Content, cancel: AbortSignal) => Promise<boolean>} Create says whether the map was opened
+ * @typedef {(content: Content, cancel: AbortSignal) => Promise<void>} Create
  */
 
 const TICK_PROMPT = "Tick what makes the walls.";
@@ -90,8 +90,8 @@ export class LevelDialog {
       const content = await this.#work;
       if (signal.aborted || this.#pane.isRefused) return;
       if (!content) throw new Error(`Nothing is ticked. ${TICK_PROMPT}`);
-      if (!(await create({ ...content, name: this.#name.value.trim() }, signal))) return;
       this.#draft.remember();
+      await create({ ...content, name: this.#name.value.trim() }, signal);
       this.#close();
     } catch (error) {
       this.#pane.refuse(explain(error));

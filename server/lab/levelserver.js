@@ -42,11 +42,7 @@ export const plainContent = ({ name, text, format }) => ({
   query: format === "json" ? undefined : `format=${format}`,
 });
 
-/**
- * It runs to its end even after Cancel: a request that was cut off might still make its map.
- * @param {Content} content
- * @returns {Promise<Preview>}
- */
+/** @param {Content} content @returns {Promise<Preview>} */
 export async function preview(content) {
   const reply = await createCopy(content);
   const { name } = reply;

@@ -115,9 +115,8 @@ export class Picker {
   /** @param {Content} content @param {AbortSignal} [cancel] */
   async #create(content, cancel) {
     const { name, title } = content;
-    if (!(await this.lab.session.create(content, cancel))) return false;
+    if (!(await this.lab.session.create(content, cancel))) return;
     this.#opened(name ? `map=${name}` : "", { title });
-    return true;
   }
 
   #save() {

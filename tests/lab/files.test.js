@@ -108,10 +108,11 @@ labTest(
     await offer(page, "Bog").getByLabel("Cost", { exact: true }).fill("256");
     await lab.sees(REFUSAL, /cost must be an integer from 1 to 255/);
     await offer(page, "Bog").getByLabel("Cost", { exact: true }).fill("4");
-    await offer(page, "Bog").getByLabel("Kind", { exact: true }).fill("2");
+
     await seesPreview(page, ["#...", "#~..", "...#"]);
     await page.getByTitle("Paint earlier").last().click();
     await seesPreview(page, ["#.##", "#~..", "...#"]);
+    await offer(page, "Bog").getByLabel("Kind", { exact: true }).fill("2");
     await lab.sees(
       RULES,
       "collides on Floor | wall | matched 1 | collides on Fënce & gate | see-through wall | matched 1 | " +
@@ -313,16 +314,21 @@ labTest(
     assert.deepEqual(await server.rows("kept"), ["....", "....", "...#"]);
     assert.deepEqual(await server.rows("room"), ROOM.rows);
 
+    await drop(page, { "rows.txt": "...\n...\n" });
+    await lab.click("Open");
+    await lab.sees("#map-facts", /3 × 2/);
     await lab.fill([1, 1]);
     await lab.sees("#map-facts", /version 2/);
     await drop(page, { "grid.csv": "0,1,2" });
     await tick(page, "1", false);
     await lab.click("Open");
     await lab.answer("Cancel");
+    await lab.sees(DIALOG, "");
+    await drop(page, { "grid.csv": "0,1,2" });
+    await lab.sees(RULES, "2 | wall | matched 1");
     await lab.click("Open");
     await lab.answer("Discard");
     await lab.sees("#map-facts", /3 × 1/);
-    await lab.seesColour([2, 0], "wall");
   },
 );
 

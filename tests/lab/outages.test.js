@@ -84,7 +84,8 @@ labTest(
     await page.locator("dialog[open] canvas").waitFor();
     server.link.hold(/^GET.*\/tiles/);
     await lab.click("Open");
-    await page.click("#waiting button");
+    await eventually(server.link.isHolding, true);
+    await lab.click("Cancel");
     server.link.release();
     await eventually(server.names, ["strip"]);
     await lab.sees("#map-facts", "7 × 1 · version 1");
