@@ -61,6 +61,7 @@ function run(selector, submit, message = "") {
  */
 export function askQuestion(title, text, answers) {
   const buttons = answers.map((value) => make("button", { value }, value));
+  buttons.at(-1)?.classList.add("primary");
   const footer = make("footer", {}, make("button", { autofocus: true }, "Cancel"), ...buttons);
   const form = make(
     "form",

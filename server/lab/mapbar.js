@@ -25,7 +25,9 @@ export function showMapBar({ shown }, reopens) {
   const badge = part("#map-kind");
   say(badge, isCopy ? (live ? "Copy" : "Temporary") : editsLive ? "Editing live" : "Live");
   badge.dataset.status = isCopy ? "" : editsLive ? "exhausted" : "found";
-  say(part("#map-facts"), `${map.width} × ${map.height} · version ${facts.version}`);
+  // In a narrow window it breaks in two, between these.
+  const halves = [`${map.width} × ${map.height} ·`, `version ${facts.version}`];
+  say(part("#map-facts"), halves.map((half) => half.replaceAll(" ", "\u00a0")).join(" "));
   part("#map-facts").title = `${facts.name}, version ${facts.version}, hash ${facts.hash}`;
   editLive.checked = editsLive;
   part("#live-choice").hidden = isCopy || shown.isGone;

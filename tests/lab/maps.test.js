@@ -218,6 +218,29 @@ labTest("undo on a live map leaves what others did", STRIP, async (lab, server, 
   await lab.sees("#alert p", "");
 });
 
+labTest("portals and profiles are undone too", STRIP, async (lab, server, page) => {
+  const hash = async () => (await server.call("GET", "/maps/strip")).hash;
+  const content = async () => {
+    const { portals = [], profiles = {} } = await server.call("GET", "/maps/strip/tiles");
+    return [portals.length > 0, Object.keys(profiles).length > 0];
+  };
+  const first = await hash();
+  await page.check("#edit-live");
+  await lab.choose("Portal");
+  await lab.drag([1, 0], [5, 0]);
+  await eventually(content, [true, false]);
+  await lab.click("Profiles…");
+  await lab.click("Apply");
+  await eventually(content, [true, true]);
+  const last = await hash();
+  await lab.click("Undo");
+  await eventually(content, [true, false]);
+  await lab.click("Undo");
+  await eventually(hash, first);
+  await lab.press("Control+y", "Control+y");
+  await eventually(hash, last);
+});
+
 labTest("keys reach the lab past a focused control", { main: true }, async (lab, server, page) => {
   const tool = () => page.inputValue("[name=tool]:checked");
   await lab.sees(".facts", TIES);
