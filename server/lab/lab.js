@@ -117,11 +117,12 @@ export class Lab {
     if (!this.map) return;
     const { from, to } = scene ?? pickEndpoints(this.map);
     const wanted = this.pages.find(({ view }) => view.title === scene?.view);
-    // A scene with searches is about them, but the views that need no scene are kept.
+    // A scene that names no view has nothing set up for these two.
     const leavesView = scene && (this.#showsCrowd || this.page.view === ORDERS);
     this.#scene = scene;
     this.ends = { from, to };
     this.camera.fitted = true;
+    this.brush.cancel();
     this.danger.zones = scene?.danger ?? [];
     this.#fitMap();
     this.squads.replace(scene?.squads ?? [squadBetween(from, to)]);

@@ -59,10 +59,10 @@ export function paint(lab, pane, map) {
   const pen = new Pen(canvas, lab.camera, map);
   pen.image(terrainOf(map));
   pen.grid();
-  lab.danger.draw(pen);
   pen.faded(isOutdated ? OUTDATED_OPACITY : 1, () =>
     result?.draw?.(pen, result.sequel ? player.time : frame),
   );
+  lab.danger.draw(pen);
   drawPortals(pen, cursor);
   if (cursor) drawCursor(lab, pen, cursor);
   for (const marker of lab.markers(pane)) pen.marker(marker);

@@ -79,7 +79,6 @@ export class Player {
   /** Drops the frames that have not been begun, to wait for others. Returns the last one kept. */
   cut() {
     const begun = this.playing && this.time ? this.frame + 1 : this.frame;
-    this.#position = this.time;
     this.setFrames(Math.min(begun, this.#frames), "planning");
     return this.#frames;
   }

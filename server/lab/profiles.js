@@ -63,7 +63,7 @@ function profileRow(name, profile, kinds) {
 /** @param {number[]} kinds @param {Record<number, string>} names */
 function headings(kinds, names) {
   const ofKinds = kinds.map((kind) =>
-    make("th", {}, kindSwatch(kind), `${kind} ${names[kind] ?? ""}`),
+    make("th", {}, kindSwatch(kind), names[kind] ? `${kind} ${names[kind]}` : `Kind ${kind}`),
   );
   return make(
     "tr",

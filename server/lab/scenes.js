@@ -164,7 +164,7 @@ export const SCENES = {
     searches: [{ tie: "larger_g" }, { algorithm: "shortest" }],
   },
   terrain: {
-    title: "Roads and water",
+    title: "Terrain",
     about:
       "Each profile prices the ground its own way. A walker keeps to the road, and a hovercraft takes to the water.",
     body: landscape,
@@ -177,7 +177,7 @@ export const SCENES = {
     ],
   },
   floors: {
-    title: "Floors and stairs",
+    title: "Floors",
     about:
       "Four floors share one map, and portals are their stairs. The chute on the left only leads back.",
     body: floors,

@@ -39,12 +39,17 @@ labTest(
   },
 );
 
-labTest("every profile crosses the valley", { address: "#scene=march" }, async (lab) => {
-  await lab.sees(".answer", /^Tick 0 .* moving$/);
-  await lab.sees(".note", /^Drag a goal/);
-  await lab.click("To the end");
-  await lab.sees(".answer", /Arrived (\d+) of \1 .* arrived$/);
-});
+labTest(
+  "every profile crosses the valley",
+  { address: "#scene=march" },
+  async (lab, server, page) => {
+    await lab.sees(".answer", /^Tick 0 .* moving$/);
+    await lab.sees(".note", /^Drag a goal/);
+    await page.fill("[name=ticks]", "32");
+    await lab.click("To the end");
+    await lab.sees(".answer", /Arrived (\d+) of \1 .* arrived$/);
+  },
+);
 
 labTest("a crowd goes on across a live map that is edited", AT_DOOR, async (lab, server, page) => {
   await sendOne(lab, page, [1, 1], [13, 1]);

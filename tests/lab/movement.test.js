@@ -148,7 +148,7 @@ labTest(
     await lab.sees(".pane .status", "found | found");
     await lab.sees("#comparison", /cheaper/);
     await lab.sees("#legend", /Kind 2, water Kind 3, swamp/);
-    await page.selectOption("#maps", { label: "Floors and stairs" });
+    await page.selectOption("#maps", { label: "Floors" });
     await lab.sees("#legend", /Portal Wall/);
     await lab.sees(".pane .status", "found | found");
     await page.selectOption("#maps", { label: "Archer" });
