@@ -27,7 +27,7 @@ while read -r row; do
             "excuses: the record is $recorded."
     elif [ "$verb" = replace ] || { [ "$verb" = record ] && [ -z "$recorded" ]; }; then
         others=$(grep -v "^$name " "$table")
-        printf '%s\n' "$others" "$row" | LC_ALL=C sort -o "$table"
+        printf '%s\n' "$others" "$row" >"$table"
         echo "Recorded $row"
     elif [ -z "$recorded" ]; then
         fail "$command: $name has no digest yet. Run: make record-digest"
