@@ -1,7 +1,5 @@
 #include "server/http/gzip.h"
 
-#include <strings.h>
-
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -24,20 +22,15 @@ static wire_text take_item(wire_text *list, char mark) {
     return item;
 }
 
-static bool is_named(wire_text item, const char *name) {
-    return item.length > 0 && item.length == strlen(name) &&
-           strncasecmp(item.data, name, item.length) == 0;
-}
-
 static bool is_gzip(wire_text item) {
-    return is_named(item, "gzip") || is_named(item, "x-gzip");
+    return http_is_word(item, "gzip") || http_is_word(item, "x-gzip");
 }
 
 http_coding gzip_coding_of(wire_text header) {
     http_coding coding = CODING_NONE;
     while (header.length > 0) {
         wire_text item = take_item(&header, ',');
-        if (item.length > 0 && !is_named(item, "identity")) {
+        if (item.length > 0 && !http_is_word(item, "identity")) {
             coding = coding == CODING_NONE && is_gzip(item) ? CODING_GZIP : CODING_OTHER;
         }
     }
@@ -59,7 +52,7 @@ void gzip_note_accepted(wire_text header, bool *accepted, bool *refused) {
         wire_text weight = take_item(&header, ',');
         wire_text name = take_item(&weight, ';');
         *refused |= is_gzip(name) && is_refusal(weight);
-        *accepted |= (is_gzip(name) || is_named(name, "*")) && !is_refusal(weight);
+        *accepted |= (is_gzip(name) || http_is_word(name, "*")) && !is_refusal(weight);
     }
     *accepted &= !*refused;
 }

@@ -2,6 +2,8 @@
 #ifndef SERVER_HTTP_MESSAGE_H
 #define SERVER_HTTP_MESSAGE_H
 
+#include <strings.h>
+
 #include "proto/codec/request.h"
 
 /* HEAD counts as GET. */
@@ -32,6 +34,13 @@ typedef struct http_reply_head {
     size_t content_length;
     bool gzipped;
 } http_reply_head;
+
+/* Header names and their tokens match in any case. */
+static inline bool http_is_word(wire_text text, const char *word) {
+    /* The first letter rules out most words without a call. */
+    return text.length > 0 && (text.data[0] | ' ') == (word[0] | ' ') &&
+           text.length == strlen(word) && strncasecmp(text.data, word, text.length) == 0;
+}
 
 /* The most bytes that a body may have, as sent and once unpacked. */
 static inline size_t http_body_limit(bool is_put) {

@@ -2,8 +2,6 @@
  * empty header names. So it is fed a line at a time, and each line is checked first. */
 #include "server/http/parser.h"
 
-#include <strings.h>
-
 #include "server/http/gzip.h"
 
 enum {
@@ -26,12 +24,6 @@ static const char *const header_names[HTTP_HEADER_OTHER] = {
     [HTTP_HEADER_ACCEPT_ENCODING] = "Accept-Encoding",
     [HTTP_HEADER_TRANSFER_ENCODING] = "Transfer-Encoding",
 };
-
-static bool is_word(wire_text text, const char *word) {
-    /* The first letter rules out most words without a call. */
-    return text.length > 0 && (text.data[0] | ' ') == (word[0] | ' ') &&
-           text.length == strlen(word) && strncasecmp(text.data, word, text.length) == 0;
-}
 
 static bool fail_syntax(http_parser *parser, const char *message) {
     return wire_fail(&parser->error, WIRE_BAD_REQUEST, "%s", message);
@@ -76,7 +68,7 @@ static int on_header_name_end(llhttp_t *llhttp) {
     struct http_progress *progress = &parser->progress;
     wire_text name = {progress->name, progress->name_length};
     http_header header = progress->part == HTTP_PART_HEADERS ? 0 : HTTP_HEADER_OTHER;
-    while (header < HTTP_HEADER_OTHER && !is_word(name, header_names[header])) {
+    while (header < HTTP_HEADER_OTHER && !http_is_word(name, header_names[header])) {
         header++;
     }
     progress->name_length = 0;
@@ -129,7 +121,7 @@ static bool check_framing(http_parser *parser) {
     if (!coding.data) {
         return true;
     }
-    if (!is_word(coding, "chunked") || !(parser->llhttp.flags & F_CHUNKED)) {
+    if (!http_is_word(coding, "chunked") || !(parser->llhttp.flags & F_CHUNKED)) {
         return fail_syntax(parser, "Transfer-Encoding must be \"chunked\" alone");
     }
     return !parser->progress.reply.old_version ||
@@ -155,7 +147,7 @@ static int on_head_end(llhttp_t *llhttp) {
     note_accepted_codings(parser);
     progress->owes_continue =
         !progress->reply.old_version &&
-        is_word(http_parser_header(parser, HTTP_HEADER_EXPECT), "100-continue");
+        http_is_word(http_parser_header(parser, HTTP_HEADER_EXPECT), "100-continue");
     return verdict(parser, check_headers(parser) && check_framing(parser) && expect_data(parser));
 }
 
@@ -408,6 +400,6 @@ http_request http_parser_request(const http_parser *parser) {
         .body = {parser->body.data, parser->body.length},
         .coding = gzip_coding_of(http_parser_header(parser, HTTP_HEADER_CONTENT_ENCODING)),
         .if_match = http_parser_header(parser, HTTP_HEADER_IF_MATCH),
-        .only_absent = is_word(http_parser_header(parser, HTTP_HEADER_IF_NONE_MATCH), "*"),
+        .only_absent = http_is_word(http_parser_header(parser, HTTP_HEADER_IF_NONE_MATCH), "*"),
     };
 }
