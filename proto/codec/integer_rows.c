@@ -141,12 +141,9 @@ bool wire_decode_integer_rows(const wire_import *import, const cJSON *rows, uint
         }
         width = length;
     }
-    if (!wire_import_size(import, (int64_t)width, height, "rows")) {
-        return false;
-    }
-    tp_tile *tiles = wire_import_tiles(import);
-    uint8_t *kinds = known.has_kinds ? wire_import_kinds(import) : NULL;
-    if (!tiles || (known.has_kinds && !kinds)) {
+    tp_tile *tiles = NULL;
+    uint8_t *kinds = NULL;
+    if (!wire_allocate_rows(import, width, height, &tiles, known.has_kinds ? &kinds : NULL)) {
         return false;
     }
     y = 0;

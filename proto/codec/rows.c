@@ -109,6 +109,18 @@ bool wire_check_row_length(size_t length, size_t width, wire_error *error) {
                            length, width);
 }
 
+bool wire_allocate_rows(const wire_import *import, size_t width, uint32_t height, tp_tile **tiles,
+                        uint8_t **kinds) {
+    if (!wire_import_size(import, (int64_t)width, height, "rows")) {
+        return false;
+    }
+    *tiles = wire_import_tiles(import);
+    if (kinds) {
+        *kinds = wire_import_kinds(import);
+    }
+    return *tiles && (!kinds || *kinds);
+}
+
 /* `kinds` may be NULL. */
 static bool read_row(const legend_pages *legend, const char *text, tp_tile *tiles, uint8_t *kinds,
                      wire_error *error) {
@@ -154,12 +166,9 @@ bool wire_decode_rows(const wire_import *import, const cJSON *rows, uint32_t hei
             return wire_fail_within(error, "rows[%zu]", y);
         }
     }
-    if (!wire_import_size(import, (int64_t)width, height, "rows")) {
-        return false;
-    }
-    tp_tile *tiles = wire_import_tiles(import);
-    uint8_t *kinds = known.has_kinds ? wire_import_kinds(import) : NULL;
-    if (!tiles || (known.has_kinds && !kinds)) {
+    tp_tile *tiles = NULL;
+    uint8_t *kinds = NULL;
+    if (!wire_allocate_rows(import, width, height, &tiles, known.has_kinds ? &kinds : NULL)) {
         return false;
     }
     y = 0;

@@ -26,6 +26,10 @@ bool wire_decode_legend_entry(const wire_decoder *decoder, const cJSON *member,
 /* Fails unless a row of `length` tiles may follow a first row of `width`. */
 bool wire_check_row_length(size_t length, size_t width, wire_error *error);
 
+/* Sets the map's size, and gives its tiles to fill, and its kinds unless that is NULL. */
+bool wire_allocate_rows(const wire_import *import, size_t width, uint32_t height, tp_tile **tiles,
+                        uint8_t **kinds);
+
 /* `rows` is the first of `height` strings, and `legend` the first entry or NULL. */
 bool wire_decode_rows(const wire_import *import, const cJSON *rows, uint32_t height,
                       const cJSON *legend);
