@@ -57,25 +57,29 @@ static size_t room_beside(const memory_account *account, size_t requests) {
 
 /* ---- Freed memory ---- */
 
-static size_t total(const memory_account *account) {
+size_t memory_in_use(const memory_account *account) {
     return load(&account->used) + load(&account->requests);
 }
 
 /* Two threads may race here, which can only lose a little of the peak. */
 static void note_peak(memory_account *account) {
-    size_t now = total(account);
+    size_t now = memory_in_use(account);
     if (now > load(&account->peak)) {
         atomic_store_explicit(&account->peak, now, memory_order_relaxed);
     }
 }
 
+size_t memory_freed(const memory_account *account) {
+    return beyond(load(&account->peak), memory_in_use(account));
+}
+
 bool memory_has_freed_much(const memory_account *account) {
-    size_t freed = beyond(load(&account->peak), total(account));
+    size_t freed = memory_freed(account);
     return freed > MOST_FREED_BYTES || freed > account->limit / FREED_SHARE;
 }
 
 void memory_return_freed(memory_account *account) {
-    atomic_store_explicit(&account->peak, total(account), memory_order_relaxed);
+    atomic_store_explicit(&account->peak, memory_in_use(account), memory_order_relaxed);
     system_return_free_pages();
 }
 

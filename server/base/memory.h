@@ -27,6 +27,12 @@ typedef struct memory_account {
     void *context;
 } memory_account;
 
+/* By maps and requests together. */
+size_t memory_in_use(const memory_account *account);
+
+/* What has been freed, and not yet returned to the system. */
+size_t memory_freed(const memory_account *account);
+
 /* Whether so much has been freed that memory_return_freed() is worth its time. */
 bool memory_has_freed_much(const memory_account *account);
 

@@ -41,11 +41,10 @@ static void trim(task *item, tp_scratch *unused) {
 
 /* Once the memory in use has stood still for a while, what was freed is unlikely to be needed. */
 static bool has_settled_lower(upkeep *self, const memory_account *account) {
-    size_t in_use = atomic_load(&account->used) + atomic_load(&account->requests);
+    size_t in_use = memory_in_use(account);
     self->quiet_periods = in_use == self->in_use ? self->quiet_periods + 1 : 0;
     self->in_use = in_use;
-    return self->quiet_periods == QUIET_PERIODS &&
-           atomic_load(&account->peak) > in_use + QUIET_FREED_BYTES;
+    return self->quiet_periods == QUIET_PERIODS && memory_freed(account) > QUIET_FREED_BYTES;
 }
 
 static void on_period(uv_timer_t *timer) {
