@@ -18,6 +18,9 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("TILEPATH", str(ROOT / "build" / "tilepath"))
 # Only a fault waits this long, however slow the machine.
 PATIENCE = 120
+# Samples of /metrics.
+MAPS = 'tilepath_memory_bytes{use="maps"}'
+REQUESTS = 'tilepath_memory_bytes{use="requests"}'
 
 
 @dataclass

@@ -2,9 +2,8 @@
 import gzip
 import json
 import zlib
-from random import Random
 
-from harness import OwnServerTest, ServerTest, encode, eventually, request_bytes
+from harness import OwnServerTest, ServerTest, encode, eventually, noise, request_bytes
 from test_replay import replay
 
 MIB = 1 << 20
@@ -12,11 +11,6 @@ PACKED = {"Content-Encoding": "gzip"}
 ACCEPTING = {"Accept-Encoding": "gzip"}
 SMALL = {"width": 8, "height": 8}
 WALL = {"tiles": [[1, 1]]}
-
-
-def noise(side):
-    chance = Random(side)
-    return {"rows": ["".join(chance.choices("..#", k=side)) for _ in range(side)]}
 
 
 def pack(body, size=0):

@@ -1,10 +1,8 @@
 """--max-memory, and what clients can make the server hold."""
 
-from harness import OwnServerTest, encode, eventually, noise, request_bytes
+from harness import MAPS, REQUESTS, OwnServerTest, encode, eventually, noise, request_bytes
 
 MIB = 1024 * 1024
-MAPS = 'tilepath_memory_bytes{use="maps"}'
-REQUESTS = 'tilepath_memory_bytes{use="requests"}'
 TINY = {"width": 2, "height": 2}
 HEALTH = request_bytes("GET", "/healthz")
 

@@ -1,10 +1,9 @@
 """What one client does must not cost the others their history or their turn."""
 import socket
 
-from harness import OwnServerTest, encode, eventually, noise, request_bytes
+from harness import REQUESTS, OwnServerTest, encode, eventually, noise, request_bytes
 
 MIB = 1024 * 1024
-REQUESTS = 'tilepath_memory_bytes{use="requests"}'
 STEPS = "tilepath_query_steps_total"
 QUEUED = "tilepath_queued_requests"
 URL = "/v1/maps/a"

@@ -6,11 +6,9 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import OwnServerTest, encode, eventually, noise, request_bytes
+from harness import MAPS, REQUESTS, OwnServerTest, encode, eventually, noise, request_bytes
 
 MIB = 1024 * 1024
-MAPS = 'tilepath_memory_bytes{use="maps"}'
-REQUESTS = 'tilepath_memory_bytes{use="requests"}'
 
 
 @unittest.skipIf(os.environ.get("SANITIZE"), "a sanitizer holds memory of its own")

@@ -6,10 +6,9 @@ from contextlib import closing
 from random import Random
 
 from durable import FIXTURES, DurableTest, all_maps, any_write, noise, sql
-from harness import Wire, eventually, request_bytes
+from harness import MAPS, Wire, eventually, request_bytes
 from test_replay import replay
 
-MAPS = 'tilepath_memory_bytes{use="maps"}'
 SIDE, COPIES = 320, 24
 GAME = {"legend": {"2": {"cost": 2, "kind": 5}},
         "profiles": {"boat": {"kinds": {"5": 0}, "size": 2}},

@@ -10,10 +10,9 @@ from contextlib import closing
 from random import Random
 
 from durable import FIXTURES, DurableTest, all_maps, any_write, noise, sql
-from harness import PATIENCE, PROGRAM, Wire, eventually, request_bytes
+from harness import MAPS, PATIENCE, PROGRAM, Wire, eventually, request_bytes
 
 MAP = "/v1/maps/a"
-MAPS = 'tilepath_memory_bytes{use="maps"}'
 
 
 class Restarts(DurableTest):

@@ -5,7 +5,7 @@ import socket
 import time
 from pathlib import Path
 
-from harness import OwnServerTest, eventually, request_bytes
+from harness import REQUESTS, OwnServerTest, eventually, request_bytes
 from signing import KEY, claims, sign, signed
 from test_replay import replay
 
@@ -13,7 +13,6 @@ CAVE = "/v1/maps/cave"
 SMALL = {"width": 8, "height": 8}
 WALL = {"tiles": [[1, 1]]}
 WAITING = "tilepath_waiting_requests"
-REQUESTS = 'tilepath_memory_bytes{use="requests"}'
 
 
 def waiting(since=1, seconds=60, url=CAVE, token=None):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from random import Random
 
-from harness import OwnServerTest, Wire, encode, eventually, request_bytes
+from harness import MAPS, REQUESTS, OwnServerTest, Wire, encode, eventually, request_bytes
 from signing import KEY, claims, sign
 from test_replay import replay
 
@@ -19,8 +19,6 @@ IDLE_SECONDS = 5
 TURNS = 4
 AT_ONCE = 16
 MIB = 1 << 20
-MAPS = 'tilepath_memory_bytes{use="maps"}'
-REQUESTS = 'tilepath_memory_bytes{use="requests"}'
 RESIDENT = "process_resident_memory_bytes"
 
 
