@@ -7,6 +7,8 @@ MIB = 1024 * 1024
 STEPS = "tilepath_query_steps_total"
 QUEUED = "tilepath_queued_requests"
 URL = "/v1/maps/a"
+# With this budget a full batch runs for most of a minute, so no test races the machine's speed.
+ENDLESS = 1_000_000
 
 
 def batches_with(figures, status):
@@ -14,9 +16,10 @@ def batches_with(figures, status):
     return figures.get(f"tilepath_requests_total{{{labels}}}", 0)
 
 
-def heavy_batch(count):
-    """Each of its queries uses all of 4096 steps."""
-    query = {"query": "path", "from": [0, 0], "to": [1023, 1023], "algorithm": "dijkstra"}
+def heavy_batch(count, steps):
+    """Each of its queries uses all of its steps."""
+    query = {"query": "path", "from": [0, 0], "to": [1023, 1023], "algorithm": "dijkstra",
+             "max_steps": steps}
     return request_bytes("POST", URL + "/batch", {"queries": [query] * count})
 
 
@@ -95,32 +98,32 @@ class History(OwnServerTest):
 class Turns(OwnServerTest):
     def setUp(self):
         super().setUp()
-        self.start("--threads", "1")
+        self.start("--threads", "1", "--max-steps", str(ENDLESS))
         self.client.ok("PUT", URL, {"width": 1024, "height": 1024})
 
     def test_batches_whose_clients_have_gone_are_dropped(self):
-        batch = heavy_batch(1024)
+        batch = heavy_batch(1024, ENDLESS)
         for _ in range(40):
             self.wire().send(batch).close()
         eventually(lambda: batches_with(now := self.client.metrics(), 499)
                    + batches_with(now, 200) == 40)
         figures = self.client.metrics()
-        self.assertGreaterEqual(batches_with(figures, 499), 38)
-        self.assertLess(figures[STEPS], 4 * 1024 * 4096)
+        self.assertEqual(batches_with(figures, 499), 40)
+        self.assertLess(figures[STEPS], 1024 * ENDLESS)
 
     def test_a_client_that_only_half_closes_gets_whole_replies(self):
-        wire = self.wire().send(heavy_batch(64) * 2)
+        wire = self.wire().send(heavy_batch(64, 4096) * 2)
         wire.socket.shutdown(socket.SHUT_WR)
         for _ in range(2):
             self.assertEqual(len(wire.reply().json["results"]), 64)
         self.assertEqual(wire.rest(), b"")
 
     def test_long_writes_do_not_queue_behind_long_queries(self):
-        wires = [self.wire().send(heavy_batch(1024)) for _ in range(100)]
-        eventually(lambda: self.client.metrics()[QUEUED] > 90)
+        wires = [self.wire().send(heavy_batch(1024, ENDLESS)) for _ in range(10)]
+        eventually(lambda: self.client.metrics()[QUEUED] == 9)
         self.client.ok("PUT", "/v1/maps/b", noise(512))
         self.client.ok("POST", "/v1/maps/b/paint", {"rect": [0, 0, 512, 512], "cost": 2})
-        self.assertGreater(self.client.metrics()[QUEUED], 50)
+        self.assertEqual(self.client.metrics()[QUEUED], 9)
         for wire in wires:
             wire.close()
 
