@@ -4,7 +4,8 @@
 #include "lib/base/sort.h"
 #include "lib/query/world.h"
 
-enum { TICKS_A_BUDGET = 16, RESTING_TICKS = 2, ORDER_TICKS = 8 };
+enum { TICKS_A_BUDGET = 16, RESTING_TICKS = 2, ORDER_TICKS = 8, FOLLOW_TICKS = 4 };
+_Static_assert(TP_LIMIT_STEPS <= INT32_MAX / (TP_LIMIT_TICKS / TICKS_A_BUDGET), "a budget fits");
 
 /* A unit in a passage goes before one that has waited this much longer, so the passage empties. */
 enum { PASSAGE_PRIORITY = 64 };
@@ -75,6 +76,7 @@ static void move_all(tp_crowd_query *crowd) {
             agent->decision = TP_UNDECIDED;
             tp_occupy(&crowd->occupancy, agent->at, agent->size, agent->id);
             if (!tp_same_point(from, agent->at)) {
+                tp_agent_work(crowd, agent, FOLLOW_TICKS);
                 tp_follow_route(crowd, agent, from);
             }
         }
@@ -87,7 +89,7 @@ static void plan_tick(tp_crowd_query *crowd, uint64_t *order) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
         tp_agent *agent = &crowd->agents[i];
-        if (!agent->held && agent->distance > 0) {
+        if (tp_wants_to_move(agent)) {
             order[count++] = order_key(agent);
             tp_agent_work(crowd, agent, ORDER_TICKS);
         }
@@ -99,6 +101,22 @@ static void plan_tick(tp_crowd_query *crowd, uint64_t *order) {
             tp_decide(crowd, agent);
         }
     }
+    if (tp_scratch_proceed(crowd->scratch, 0)) {
+        move_all(crowd);
+    }
+}
+
+static void walk_tick(tp_crowd_query *crowd, bool may_move) {
+    for (tp_agent *agent = crowd->agents; agent < &crowd->agents[crowd->count]; agent++) {
+        agent->exhausted |= tp_wants_to_move(agent);
+        if (may_move && tp_wants_to_move(agent)) {
+            tp_walk(crowd, agent);
+        }
+        if (!agent->held) {
+            remember(agent);
+        }
+    }
+    tp_scratch_spend(crowd->scratch, (uint64_t)crowd->count * RESTING_TICKS * TP_TICK_WORK);
 }
 
 static tp_unit_status status_of(const tp_agent *agent) {
@@ -123,9 +141,12 @@ static void plan(tp_crowd_query *crowd, tp_point *paths, uint64_t *order) {
         paths[i * length] = agent->at;
     }
     for (uint32_t tick = 1; tick < length && tp_scratch_proceed(crowd->scratch, 0); tick++) {
-        plan_tick(crowd, order);
-        if (tp_scratch_proceed(crowd->scratch, 0)) {
-            move_all(crowd);
+        tp_pace pace = tp_affordable_pace(crowd, (int32_t)(length - tick));
+        crowd->is_spent |= pace != TP_PLANNING;
+        if (crowd->is_spent) {
+            walk_tick(crowd, pace != TP_STANDING);
+        } else {
+            plan_tick(crowd, order);
         }
         for (uint32_t i = 0; i < crowd->count; i++) {
             paths[i * length + tick] = crowd->agents[i].at;
@@ -143,8 +164,8 @@ tp_error tp_crowd(const tp_map *map, tp_scratch *scratch, const tp_crowd_options
     tp_crowd_query crowd = {.options = options,
                             .scratch = scratch,
                             .count = count,
-                            .budget = (int64_t)options->max_steps *
-                                      ((options->ticks - 1) / TICKS_A_BUDGET + 1)};
+                            .budget =
+                                options->max_steps * ((options->ticks - 1) / TICKS_A_BUDGET + 1)};
     tp_error error = tp_crowd_begin(&crowd, map);
     if (error) {
         return error;
@@ -158,14 +179,15 @@ tp_error tp_crowd(const tp_map *map, tp_scratch *scratch, const tp_crowd_options
     uint64_t *order = (uint64_t *)&units[count];
     tp_point *paths = (tp_point *)&order[count];
     plan(&crowd, paths, order);
-    *result = (tp_crowd_result){.status = TP_STATUS_COMPLETE, .units = units, .unit_count = count};
+    *result = (tp_crowd_result){.status = TP_STATUS_COMPLETE,
+                                .steps = tp_crowd_steps(&crowd),
+                                .units = units,
+                                .unit_count = count};
     for (uint32_t i = 0; i < count; i++) {
         const tp_agent *agent = &crowd.agents[i];
-        int64_t left = tp_steps_left(&crowd, agent);
         units[i] = (tp_unit_result){.path = &paths[i * length],
                                     .memory = tp_pack_memory(agent->memory),
                                     .status = status_of(agent)};
-        result->steps += crowd.budget - (left > 0 ? left : 0);
     }
     error = tp_scratch_error(scratch);
     if (!error && options->space == TP_SPACE_WORLD) {

@@ -59,7 +59,8 @@ typedef struct tp_crowd_query {
     tp_agent *agents;
     uint32_t count;
     bool has_held;
-    int64_t budget; /* of each unit, in steps */
+    bool is_spent;  /* it cannot afford to plan, so no unit has steps left */
+    int32_t budget; /* of each unit, in steps */
     tp_occupancy occupancy;
     struct tp_gatherings *gatherings;
 } tp_crowd_query;
@@ -79,7 +80,11 @@ static inline void tp_agent_work(const tp_crowd_query *crowd, tp_agent *agent, i
 }
 
 static inline int64_t tp_steps_left(const tp_crowd_query *crowd, const tp_agent *agent) {
-    return crowd->budget - agent->ticks / TP_TICKS_PER_STEP;
+    return crowd->is_spent ? 0 : crowd->budget - agent->ticks / TP_TICKS_PER_STEP;
+}
+
+static inline bool tp_wants_to_move(const tp_agent *agent) {
+    return !agent->held && agent->distance > 0;
 }
 
 static inline bool tp_is_hop(tp_point from, tp_point to) {
@@ -107,6 +112,21 @@ int32_t tp_unit_size(const tp_map *map, const tp_unit *unit);
 
 /* Makes the agents and their classes, and puts them on the map. */
 tp_error tp_crowd_begin(tp_crowd_query *crowd, const tp_map *map);
+
+/* ---- budget.c ---- */
+
+/* The most that the unit's next search may take, which may be less than 1. */
+int64_t tp_steps_for_search(const tp_crowd_query *crowd, const tp_agent *agent);
+
+/* The most that one unit pays towards a gathering. It does not depend on `ticks`. */
+int64_t tp_ticks_for_gathering(const tp_crowd_query *crowd);
+
+typedef enum tp_pace { TP_PLANNING, TP_WALKING, TP_STANDING } tp_pace;
+
+/* For the next tick. It is planned only if that leaves enough to walk in those after it. */
+tp_pace tp_affordable_pace(const tp_crowd_query *crowd, int32_t ticks_left);
+
+int64_t tp_crowd_steps(const tp_crowd_query *crowd);
 
 /* ---- gathering.c ---- */
 
@@ -181,5 +201,14 @@ bool tp_needs_swap(tp_crowd_query *crowd, tp_agent *behind, tp_agent *ahead, tp_
 
 /* Decides the `next` of an undecided unit, and of all that it pushes. */
 void tp_decide(tp_crowd_query *crowd, tp_agent *agent);
+
+/* ---- walk.c ---- */
+
+static inline int32_t tp_walk_ticks(const tp_agent *agent) {
+    return 1 + 3 * agent->size;
+}
+
+/* Moves a unit that wants to, at once and without pushing. */
+void tp_walk(tp_crowd_query *crowd, tp_agent *agent);
 
 #endif

@@ -171,16 +171,18 @@ static void gather_group(tp_crowd_query *crowd, const uint64_t *members, uint32_
         tiles += (uint32_t)(agent->size * agent->size);
     }
     uint32_t room = tiles * (tiles == count ? ROOM_FOR_SMALL : ROOM_FOR_LARGE) / 2;
+    int64_t affordable = tp_ticks_for_gathering(crowd) / POSITION_TICKS;
+    uint32_t most =
+        affordable < MOST_POSITIONS_A_UNIT ? (uint32_t)affordable : MOST_POSITIONS_A_UNIT;
     int64_t ticks = 0;
     for (uint32_t i = 0; i < count && tp_scratch_proceed(crowd->scratch, count); i++) {
         tp_agent *agent = tp_agent_of(crowd, (uint16_t)members[i]);
         uint32_t alike = 0;
-        for (uint32_t j = 0; j < count && alike * MOST_POSITIONS_A_UNIT < room; j++) {
+        for (uint32_t j = 0; j < count && alike * most < room; j++) {
             const tp_agent *other = tp_agent_of(crowd, (uint16_t)members[j]);
             alike += other->class == agent->class && other->within == agent->within;
         }
-        agent->gathering_size =
-            room < alike * MOST_POSITIONS_A_UNIT ? room : alike * MOST_POSITIONS_A_UNIT;
+        agent->gathering_size = room < alike * most ? room : alike * most;
         int64_t taken = join(crowd, agent, agent->to, agent->within);
         tp_scratch_spend(crowd->scratch, (uint64_t)taken * TP_TICK_WORK);
         ticks += taken;

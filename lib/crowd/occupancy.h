@@ -27,13 +27,16 @@ typedef struct tp_occupancy {
 /* False without memory. */
 bool tp_occupancy_begin(tp_occupancy *occupancy, const tp_map *map, tp_scratch *scratch);
 
+/* Of a tile of the map. The page is NULL until a unit comes to it. */
+static inline tp_occupancy_page **tp_page_of(const tp_occupancy *occupancy, tp_point tile) {
+    int32_t index = (tile.y >> TP_PAGE_SHIFT) * occupancy->across + (tile.x >> TP_PAGE_SHIFT);
+    return &occupancy->pages[index];
+}
+
 /* Of any tile. */
 static inline tp_occupants tp_occupants_at(const tp_occupancy *occupancy, tp_point tile) {
     const tp_occupancy_page *page =
-        tp_map_has_tile(occupancy->map, tile.x, tile.y)
-            ? occupancy
-                  ->pages[(tile.y >> TP_PAGE_SHIFT) * occupancy->across + (tile.x >> TP_PAGE_SHIFT)]
-            : NULL;
+        tp_map_has_tile(occupancy->map, tile.x, tile.y) ? *tp_page_of(occupancy, tile) : NULL;
     return page ? page->tiles[tile.y % TP_PAGE_SIDE][tile.x % TP_PAGE_SIDE] : (tp_occupants){0, 0};
 }
 
@@ -42,5 +45,11 @@ static inline tp_occupants tp_occupants_at(const tp_occupancy *occupancy, tp_poi
 void tp_occupy(tp_occupancy *occupancy, tp_point at, int32_t size, uint16_t id);
 void tp_reserve(tp_occupancy *occupancy, tp_point at, int32_t size, uint16_t id);
 void tp_release_reserved(tp_occupancy *occupancy, tp_point at, int32_t size, uint16_t id);
+
+/* These move a unit to an open position at once, unless another is in the way. A diagonal slide
+ * goes across and then up or down, so two can never cross. */
+bool tp_slide_if_free(tp_occupancy *occupancy, tp_point at, int32_t size, uint16_t id,
+                      tp_point move);
+bool tp_hop_if_free(tp_occupancy *occupancy, tp_point at, int32_t size, uint16_t id, tp_point to);
 
 #endif

@@ -6,18 +6,15 @@
 enum { WAYPOINT_AHEAD = 24, WAYPOINT_NEAR = 8 };
 _Static_assert(TP_LIMIT_TICKS + WAYPOINT_AHEAD <= TP_ROUTE_POSITIONS, "a route lasts a request");
 
-/* A search leaves this share of the budget for getting past other units. */
-enum { SHARE_KEPT = 8 };
-
 /* If a held unit covers its goal, a route may end this near to it instead. */
 enum { NEAR_ENOUGH = 8 };
 
-enum { POSITION_TICKS = 1, FOLLOW_TICKS = 4 };
+enum { POSITION_TICKS = 1 };
 
 /* False if the unit has no steps left, or the query must end. */
 static bool search(tp_crowd_query *crowd, tp_agent *agent, const tp_model *model, bool partial,
                    tp_path_result *result) {
-    int64_t steps = tp_steps_left(crowd, agent) - crowd->budget / SHARE_KEPT;
+    int64_t steps = tp_steps_for_search(crowd, agent);
     if (steps < 1 || !tp_scratch_proceed(crowd->scratch, 0)) {
         return false;
     }
@@ -164,7 +161,6 @@ void tp_route_agent(tp_crowd_query *crowd, tp_agent *agent) {
 
 void tp_follow_route(tp_crowd_query *crowd, tp_agent *agent, tp_point from) {
     tp_unit_route *route = agent->route;
-    tp_agent_work(crowd, agent, FOLLOW_TICKS);
     measure(crowd, agent);
     agent->arrived = !agent->unreachable && tp_is_destination(crowd, agent, agent->at);
     if (agent->arrived) {

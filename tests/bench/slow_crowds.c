@@ -40,7 +40,7 @@ static int32_t crowd(const tp_map *map, tp_scratch *scratch, const slow_order *s
     options.units = units;
     options.unit_count = is_few ? FEW_UNITS : TP_LIMIT_UNITS;
     options.ticks = is_few ? 16 : TP_LIMIT_TICKS;
-    options.max_steps = is_few ? TP_MAX_STEPS : 1;
+    options.max_steps = is_few ? TP_MAX_STEPS : self->with & FOUR_STEPS ? 4 : 1;
     options.avoid = extras.avoid;
     options.avoid_count = extras.avoid_count;
     place_units(self, units, (int32_t)options.unit_count);
@@ -57,6 +57,9 @@ const slow_order slow_crowds[] = {
     {"crowd of 1024, max_steps 1, crossing", crowd, NEAR_GOALS, 0},
     {"crowd of 1024, max_steps 1, gathering", crowd, GATHER_HERE, 0},
     {"crowd of 1024, max_steps 1, size 16, crossing", crowd, NEAR_GOALS | SIZE_16, 0},
+    {"crowd of 1024, max_steps 4, crossing", crowd, NEAR_GOALS | FOUR_STEPS, 0},
+    {"crowd of 1024, max_steps 1, size 16, marching", crowd, SIZE_16, 0},
+    {"crowd of 1024, max_steps 1, size 16, gathering", crowd, GATHER_HERE | SIZE_16, 0},
     {"crowd of 1024, max_steps 1, scattered, everything", crowd,
      SCATTERED | FAR_GOALS | EVERY_SIZE | HELD | PORTALS | LARGE_AVOID, 0},
 };

@@ -20,9 +20,10 @@ enum {
     /* The rest are for crowds. */
     FEW = 1 << 12, /* 16 units with the default budget, not 1024 with the least */
     EVERY_SIZE = 1 << 13,
-    HELD = 1 << 14,       /* a quarter of the units */
-    SCATTERED = 1 << 15,  /* over the whole map, not packed round the start */
-    GATHER_HERE = 1 << 16 /* the start is the goal of all */
+    HELD = 1 << 14,        /* a quarter of the units */
+    SCATTERED = 1 << 15,   /* over the whole map, not packed round the start */
+    GATHER_HERE = 1 << 16, /* the start is the goal of all */
+    FOUR_STEPS = 1 << 17   /* a unit, which is just enough to plan some ticks */
 };
 
 typedef struct slow_order {

@@ -114,12 +114,52 @@ static void a_unit_routes_round_a_wall_of_held_ones(void **state) {
     expect_all_to_arrive(flat_create(10, WALL + 1), crowd_of(WALL + 1, 16), 2 * WALL + 2);
 }
 
+static void the_largest_crowd_walks_home_on_the_smallest_budget(void **state) {
+    (void)state;
+    enum { LENGTH = 20, PAIRS = TP_LIMIT_UNITS / 2 };
+    for (int32_t i = 0; i < PAIRS; i++) {
+        tp_point west = {0, 3 * i + 1};
+        tp_point east = {LENGTH - 1 - i % 2, west.y};
+        units[i] = (tp_unit){.at = west, .has_to = true, .to = east};
+        units[PAIRS + i] = (tp_unit){.at = east, .has_to = true, .to = west};
+    }
+    tp_crowd_options options = crowd_of(TP_LIMIT_UNITS, TP_LIMIT_TICKS);
+    options.max_steps = 1;
+    expect_all_to_arrive(flat_create(LENGTH, 3 * PAIRS), options, TP_LIMIT_TICKS);
+}
+
+static void a_small_budget_bounds_the_work_of_a_packed_crowd(void **state) {
+    (void)state;
+    enum { ACROSS = 32, SIDE = ACROSS * TP_LIMIT_UNIT_SIZE, MOST_WORK_A_STEP = 2000 };
+    test_level level = level_from(flat_create(4 * SIDE, SIDE));
+    for (int32_t size = 1; size <= TP_LIMIT_UNIT_SIZE; size *= 4) {
+        for (int32_t max_steps = 1; max_steps <= 16; max_steps *= 2) {
+            for (int32_t i = 0; i < TP_LIMIT_UNITS; i++) {
+                tp_point at = {i % ACROSS * size, i / ACROSS * size};
+                units[i] = (tp_unit){.at = at, .size = size, .has_to = true, .to = {3 * SIDE, 0}};
+            }
+            tp_crowd_options options = crowd_of(TP_LIMIT_UNITS, TP_LIMIT_TICKS);
+            options.max_steps = max_steps;
+            uint64_t steps = (uint64_t)max_steps * TP_LIMIT_UNITS * TP_LIMIT_TICKS / 16;
+            tp_scratch_limit_work(level.scratch, steps * MOST_WORK_A_STEP);
+            tp_crowd_result result;
+            EXPECT_OK(tp_crowd(level.map, level.scratch, &options, &result));
+            const tp_unit_result *front = &result.units[ACROSS - 1];
+            EXPECT_EQUAL(front->status, TP_UNIT_EXHAUSTED);
+            EXPECT(front->path[TP_LIMIT_TICKS].x > front->path[0].x);
+        }
+    }
+    level_free(&level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_unit_pushes_the_longest_line_on_a_small_stack),
         cmocka_unit_test(two_squads_swap_rooms_through_a_corridor),
         cmocka_unit_test(a_gathering_comes_to_rest),
         cmocka_unit_test(a_unit_routes_round_a_wall_of_held_ones),
+        cmocka_unit_test(the_largest_crowd_walks_home_on_the_smallest_budget),
+        cmocka_unit_test(a_small_budget_bounds_the_work_of_a_packed_crowd),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

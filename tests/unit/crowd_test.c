@@ -14,9 +14,7 @@ static test_level small_level(rng *random, int32_t longest_side) {
                              rng_chance(random, 50) ? random_game_from(random, flat) : flat);
 }
 
-static void drive(rng *random, test_level level, int32_t most_units) {
-    tp_crowd_options options = random_crowd_query(random, &level.flat, most_units, &lists);
-    options.max_steps = rng_chance(random, 15) ? TP_LIMIT_STEPS : options.max_steps;
+static void drive_crowd(rng *random, test_level level, tp_crowd_options options) {
     checked_crowd *crowd = checked_crowd_create(&level, options, lists.units);
     for (int32_t left = rng_between(random, 1, 5); left > 0; left--) {
         checked_crowd_advance(crowd);
@@ -27,6 +25,25 @@ static void drive(rng *random, test_level level, int32_t most_units) {
     }
     checked_crowd_free(crowd);
     level_free(&level);
+}
+
+static void drive(rng *random, test_level level, int32_t most_units) {
+    tp_crowd_options options = random_crowd_query(random, &level.flat, most_units, &lists);
+    options.max_steps = rng_chance(random, 15) ? TP_LIMIT_STEPS : options.max_steps;
+    drive_crowd(random, level, options);
+}
+
+/* These run out of steps part of the way, and walk from there. */
+static void crowds_that_cannot_afford_to_plan(rng *random) {
+    test_level level = small_level(random, 60);
+    tp_crowd_options options;
+    do {
+        options = random_crowd_query(random, &level.flat, 400, &lists);
+    } while (options.unit_count < 40 && rng_chance(random, 80));
+    options.ticks = TP_LIMIT_TICKS;
+    options.max_steps = rng_skewed(random, 1, 40);
+    property_note("but with ticks %d and max_steps %d\n", options.ticks, options.max_steps);
+    drive_crowd(random, level, options);
 }
 
 static void packed_crowds(rng *random) {
@@ -97,6 +114,7 @@ int main(void) {
         PROPERTY(packed_crowds, 1500),
         PROPERTY(crowds_on_small_maps, 600),
         PROPERTY(crowds_on_large_maps, 60),
+        PROPERTY(crowds_that_cannot_afford_to_plan, 150),
         PROPERTY(a_lone_unit_takes_a_cheapest_route, 300),
         PROPERTY(overlaps_are_refused_and_named, 200),
     };
