@@ -11,6 +11,7 @@
 #include "server/net/access_log.h"
 #include "server/net/dispatch.h"
 #include "server/net/outbox.h"
+#include "server/net/waiting.h"
 
 enum {
     COPIED_REPLY_BYTES = 16 * 1024, /* a larger one is sent from where it was written */
@@ -394,7 +395,7 @@ void connections_wind_down(loop *home) {
         if (each->waiting == FOR_REQUEST) {
             receive(each); /* a request may have just arrived */
         } else if (each->phase == SERVING) {
-            dispatch_stop_waiting(each->job);
+            waiting_stop(each->job);
         } else if (each->waiting == FOR_CLOSE) {
             each->deadline = uv_now(&home->events) + STOPPING_LINGER_MS;
         }

@@ -14,13 +14,11 @@ bool dispatch_expiry(job *work, const char *name);
 /* Answers it with an error, in place of serving it. */
 void dispatch_refusal(job *work, const wire_error *error);
 
-/* These two are for a job that is away, on its home loop. Each may have it answered soon, but never
- * before it returns. The second is for one whose client has gone. */
-void dispatch_stop_waiting(job *work);
+/* For a job that is away and whose client has gone, on its home loop. It may be answered soon, but
+ * never before this returns. */
 void dispatch_abandon(job *work);
 
-/* From any thread: has a job go on at home, after it waited for the disk or for a change. */
+/* From any thread: has a write go on at home, after it waited for the disk. */
 void dispatch_resume_write(store_turn *turn);
-void dispatch_resume_watcher(store_watcher *watcher);
 
 #endif

@@ -128,3 +128,14 @@ void jobs_free_spares(loop *home) {
         destroy(&pop_spare(home)->task, NULL);
     }
 }
+
+void job_send_home(job *work, void (*run)(task *item, tp_scratch *unused)) {
+    work->task.run = run;
+    mailbox_post(&work->home->mail, &work->task);
+}
+
+void job_deliver(task *item, tp_scratch *unused) {
+    (void)unused;
+    job *work = OWNER_OF(item, job, task);
+    work->answered(work);
+}

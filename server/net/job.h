@@ -12,8 +12,9 @@ typedef struct job {
     void (*answered)(struct job *self); /* when it comes home from being away */
     void *client;
     uv_timer_t *wait_timer; /* while it waits for a change */
-    uint64_t started;       /* by its loop's clock */
-    size_t body_claim;      /* what is counted for the parser's body */
+    void (*after_wait)(task *item, tp_scratch *unused);
+    uint64_t started;  /* by its loop's clock */
+    size_t body_claim; /* what is counted for the parser's body */
     http_parser parser;
     access_pass pass;
     api_call call;
@@ -26,5 +27,11 @@ job *job_take(loop *home, void (*answered)(job *work), void *client);
 void job_give_back(job *done);
 
 void jobs_free_spares(loop *home);
+
+/* From any thread: has the job's home loop call `run` with its task. */
+void job_send_home(job *work, void (*run)(task *item, tp_scratch *unused));
+
+/* A task for the home loop, which hands an answered job back to its client. */
+void job_deliver(task *item, tp_scratch *unused);
 
 #endif

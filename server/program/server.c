@@ -8,6 +8,7 @@
 #include "server/net/dispatch.h"
 #include "server/net/listener.h"
 #include "server/net/upkeep.h"
+#include "server/net/waiting.h"
 #include "server/record/recorder.h"
 
 enum { QUEUED_PER_WORKER = 256, STOP_SIGNAL_COUNT = 2 };
@@ -132,7 +133,7 @@ static bool start_service(server *self, const server_settings *settings, unsigne
         .map_allocator = memory_allocator(&self->account),
         .account = &self->account,
         .metrics = metrics_create(threads, self->readers, self->writers),
-        .wake = dispatch_resume_watcher,
+        .wake = waiting_wake,
     };
     if (!self->readers || !self->writers || !self->service.maps || !self->service.metrics) {
         return fail_threads(threads, UV_ENOMEM);
