@@ -66,6 +66,30 @@ wire_text wire_without_bom(wire_text text) {
     return text;
 }
 
+/* In ASCII, the whitespace other than a space runs from tab to carriage return. */
+static bool is_padding(char byte, char last_control) {
+    return byte == ' ' || (byte >= '\t' && byte <= last_control);
+}
+
+static wire_text trim(wire_text text, char last_control) {
+    while (text.length > 0 && is_padding(text.data[text.length - 1], last_control)) {
+        text.length--;
+    }
+    while (text.length > 0 && is_padding(text.data[0], last_control)) {
+        text.data++;
+        text.length--;
+    }
+    return text;
+}
+
+wire_text wire_trim(wire_text text) {
+    return trim(text, '\t');
+}
+
+wire_text wire_trim_whitespace(wire_text text) {
+    return trim(text, '\r');
+}
+
 enum { LONGEST_WORD = 32 };
 
 /* Case and separators are dropped, so that maxSteps and max-steps are both max_steps. */

@@ -22,6 +22,10 @@ bool wire_read_integer(wire_text text, int64_t *value);
 bool wire_text_is(wire_text text, const char *word);
 wire_text wire_without_bom(wire_text text);
 
+/* Without the spaces and tabs at either end. The second takes line ends off too. */
+wire_text wire_trim(wire_text text);
+wire_text wire_trim_whitespace(wire_text text);
+
 /* Finds the known word that a misspelt one was meant to be: offer each, then read `word`. */
 typedef struct wire_nearest {
     const char *typed;

@@ -54,17 +54,6 @@ bool wire_lines_next(wire_lines *lines, wire_text *line) {
     return true;
 }
 
-wire_text wire_trim(wire_text text) {
-    while (text.length > 0 && is_padding(text.data[text.length - 1])) {
-        text.length--;
-    }
-    while (text.length > 0 && is_padding(text.data[0])) {
-        text.data++;
-        text.length--;
-    }
-    return text;
-}
-
 bool wire_fail_line(wire_error *error, size_t line, const char *format, ...) {
     char cause[sizeof error->message];
     va_list arguments;

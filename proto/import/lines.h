@@ -16,9 +16,6 @@ bool wire_lines_open(wire_lines *lines, wire_text file, wire_error *error);
 /* The next line, without its ending. False at the end of the file. */
 bool wire_lines_next(wire_lines *lines, wire_text *line);
 
-/* Without the spaces and tabs at either end. */
-wire_text wire_trim(wire_text text);
-
 /* How much of a text a message quotes, for "%.*s". */
 static inline int wire_shown(wire_text text) {
     return text.length < 32 ? (int)text.length : 32;

@@ -1,5 +1,6 @@
 /* The `text` format: one row per line, in the characters of `rows`. */
 #include "proto/codec/rows.h"
+#include "proto/codec/text.h"
 #include "proto/import/alphabet.h"
 #include "proto/import/lines.h"
 

@@ -7,17 +7,6 @@
 #include "proto/codec/text.h"
 #include "server/access/jwt.h"
 
-static wire_text trimmed(wire_text text) {
-    while (text.length > 0 && isspace((unsigned char)text.data[0])) {
-        text.data++;
-        text.length--;
-    }
-    while (text.length > 0 && isspace((unsigned char)text.data[text.length - 1])) {
-        text.length--;
-    }
-    return text;
-}
-
 /* Each of these returns what is wrong, or NULL. */
 typedef const char *text_check(wire_text text);
 
@@ -45,7 +34,7 @@ static const char *take_secret(token *secret, FILE *file, text_check *check) {
     if (ferror(file)) {
         return strerror(errno);
     }
-    wire_text text = trimmed(wire_without_bom((wire_text){content, size}));
+    wire_text text = wire_trim_whitespace(wire_without_bom((wire_text){content, size}));
     if (size == sizeof content || text.length > TOKEN_MOST_BYTES) {
         return "its text is over 4096 bytes";
     }

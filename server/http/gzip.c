@@ -3,6 +3,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "proto/codec/text.h"
+
 enum { GZIP_WINDOW = 16 + MAX_WBITS, MEMORY_LEVEL = 8, LEAST_ROOM = 2048 };
 
 /* ---- Headers ---- */
@@ -12,14 +14,7 @@ static wire_text take_item(wire_text *list, char mark) {
     const char *end = list->length > 0 ? memchr(list->data, mark, list->length) : NULL;
     wire_text item = {list->data, end ? (size_t)(end - list->data) : list->length};
     *list = end ? (wire_text){end + 1, list->length - item.length - 1} : (wire_text){0};
-    while (item.length > 0 && (item.data[0] == ' ' || item.data[0] == '\t')) {
-        item = (wire_text){item.data + 1, item.length - 1};
-    }
-    while (item.length > 0 &&
-           (item.data[item.length - 1] == ' ' || item.data[item.length - 1] == '\t')) {
-        item.length--;
-    }
-    return item;
+    return wire_trim(item);
 }
 
 static bool is_gzip(wire_text item) {

@@ -2,6 +2,7 @@
  * empty header names. So it is fed a line at a time, and each line is checked first. */
 #include "server/http/parser.h"
 
+#include "proto/codec/text.h"
 #include "server/http/gzip.h"
 
 enum {
@@ -352,11 +353,7 @@ wire_text http_parser_header(const http_parser *parser, http_header header) {
         return (wire_text){0};
     }
     const char *value = parser->head.data + parser->progress.values[header].start;
-    size_t length = parser->progress.values[header].length;
-    while (length > 0 && (value[length - 1] == ' ' || value[length - 1] == '\t')) {
-        length--;
-    }
-    return (wire_text){value, length};
+    return wire_trim((wire_text){value, parser->progress.values[header].length});
 }
 
 static http_method method_of(const http_parser *parser) {

@@ -67,7 +67,7 @@ static bool fail_text(const tiled_decoder *decoder, const tiled_block *block, wi
 /* ---- Text ---- */
 
 static bool read_csv(tiled_decoder *decoder, const tiled_block *block) {
-    wire_text text = tiled_trim(block->text);
+    wire_text text = wire_trim_whitespace(block->text);
     size_t most = text.length / 2 + 1;
     size_t room = (most < cell_count(block) ? most : cell_count(block)) * CELL_BYTES;
     unsigned char *cells = reuse(decoder, &decoder->cells, room);
@@ -79,7 +79,7 @@ static bool read_csv(tiled_decoder *decoder, const tiled_block *block) {
         while (end < text.length && text.data[end] != ',') {
             end++;
         }
-        wire_text number = tiled_trim((wire_text){text.data + start, end - start});
+        wire_text number = wire_trim_whitespace((wire_text){text.data + start, end - start});
         int64_t cell = 0;
         if (!wire_read_integer(number, &cell) || cell < 0 || cell > UINT32_MAX) {
             return fail_text(decoder, block, number, "a tile's number");

@@ -23,17 +23,6 @@ const char *tiled_copy(const tiled_level *level, wire_text text) {
     return copy;
 }
 
-wire_text tiled_trim(wire_text text) {
-    while (text.length > 0 && tiled_is_space(text.data[text.length - 1])) {
-        text.length--;
-    }
-    while (text.length > 0 && tiled_is_space(text.data[0])) {
-        text.data++;
-        text.length--;
-    }
-    return text;
-}
-
 const char *tiled_copy_text(const tiled_level *level, tiled_node *node, const char *name) {
     const char *text = node->get(node, name);
     return text ? tiled_copy(level, (wire_text){text, strlen(text)}) : "";
@@ -48,7 +37,7 @@ bool tiled_integer(const tiled_level *level, tiled_node *node, const char *name,
                wire_fail_line(error, node->line, "%s is missing; save the map again in Tiled",
                               name);
     }
-    return (wire_read_integer(tiled_trim((wire_text){text, strlen(text)}), value) &&
+    return (wire_read_integer(wire_trim_whitespace((wire_text){text, strlen(text)}), value) &&
             *value >= min && *value <= max) ||
            wire_fail_line(error, node->line,
                           "%s must be an integer from %" PRId64 " to %" PRId64 "; got \"%.32s\"",
@@ -62,7 +51,7 @@ bool tiled_number(const tiled_level *level, tiled_node *node, const char *name, 
     }
     char *end = NULL;
     *value = strtod(text, &end);
-    return (tiled_trim((wire_text){end, strlen(end)}).length == 0 &&
+    return (wire_trim_whitespace((wire_text){end, strlen(end)}).length == 0 &&
             fabs(*value) <= TILED_MOST_PIXELS) ||
            wire_fail_line(level->import->error, node->line,
                           "%s must be a number within %g of 0; got \"%.32s\"", name,
@@ -170,7 +159,7 @@ bool tiled_add_block(tiled_level *level, tiled_area area, wire_text text, size_t
 
 bool tiled_read_file(tiled_level *level, wire_text file) {
     file = wire_without_bom(file);
-    wire_text content = tiled_trim(file);
+    wire_text content = wire_trim_whitespace(file);
     wire_lines lines;
     if (!wire_lines_open(&lines, file, level->import->error)) {
         return false;

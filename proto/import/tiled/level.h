@@ -171,6 +171,4 @@ static inline bool tiled_is_space(char byte) {
     return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
 }
 
-wire_text tiled_trim(wire_text text);
-
 #endif

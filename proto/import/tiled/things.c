@@ -1,6 +1,7 @@
 /* The part of filling a level that is not layers: tilesets, their tiles, objects and properties. */
 #include <stdio.h>
 
+#include "proto/codec/text.h"
 #include "proto/import/tiled/level.h"
 
 enum { MOST_OBJECTS = 1 << 18, MOST_POINTS = 1 << 20 };
@@ -15,7 +16,7 @@ static tiled_fact *add_fact(tiled_level *level, tiled_topic topic, const char *n
 }
 
 bool tiled_set_value(const tiled_level *level, tiled_fact *fact, wire_text value) {
-    const char *text = tiled_copy(level, tiled_trim(value));
+    const char *text = tiled_copy(level, wire_trim_whitespace(value));
     fact->value = level_value_of(text ? text : "");
     return text != NULL;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "proto/codec/text.h"
 #include "proto/import/tiled/level.h"
 
 /* expat 2.9 deprecates these for wider ones, which earlier releases lack. */
@@ -171,7 +172,8 @@ static bool add_cell(xml_reader *xml, tiled_node *cell) {
                               layer->name);
     }
     const char *text = attribute(cell, "gid");
-    wire_text number = text ? tiled_trim((wire_text){text, strlen(text)}) : (wire_text){"0", 1};
+    wire_text number =
+        text ? wire_trim_whitespace((wire_text){text, strlen(text)}) : (wire_text){"0", 1};
     return tiled_integer(xml->level, cell, "gid", 0, UINT32_MAX, &id) &&
            keep(xml, number.data, number.length) && keep(xml, ",", 1);
 }
@@ -220,7 +222,7 @@ static bool read_polygon(tiled_level *level, tiled_node *polygon) {
                read_coordinate(&at, &points[i].y);
     }
     return points &&
-           ((good && tiled_trim((wire_text){at, strlen(at)}).length == 0) ||
+           ((good && wire_trim_whitespace((wire_text){at, strlen(at)}).length == 0) ||
             wire_fail_line(level->import->error, polygon->line,
                            "a polygon's points must be pairs of numbers, as in \"0,0 8,0 4,6\"; "
                            "save the map again in Tiled"));
@@ -330,7 +332,7 @@ static void on_text(void *context, const char *text, int length) {
     if (xml->failed || (here != DATA && here != CHUNK && here != PROPERTY)) {
         return;
     }
-    xml->piece_has_content |= tiled_trim((wire_text){text, (size_t)length}).length > 0;
+    xml->piece_has_content |= wire_trim_whitespace((wire_text){text, (size_t)length}).length > 0;
     if (here == PROPERTY || xml->level->last_layer->is_kept) {
         stop_unless(xml, keep(xml, text, (size_t)length));
     }
