@@ -1,14 +1,13 @@
 #include "lib/map/jumps.h"
 
-#include <string.h>
-
 #include "lib/base/tuned.h"
 #include "lib/map/dead_ends.h"
 
 /* A window's rows, each with copies that put a position's neighbours at its own bit. */
 typedef struct frame {
     uint64_t behind[TP_WINDOW], middle[TP_WINDOW], ahead[TP_WINDOW];
-    uint64_t marked[TP_CHUNK];
+    const uint64_t *marked; /* the ground's own, or `mirrored_marks` */
+    uint64_t mirrored_marks[TP_CHUNK];
 } frame;
 
 static void frame_ground(frame *rows, const tp_jump_ground *ground, bool any_marked,
@@ -22,9 +21,12 @@ static void frame_ground(frame *rows, const tp_jump_ground *ground, bool any_mar
         rows->behind[row] = open << 1 | (mirrored ? right : left);
         rows->ahead[row] = open >> 1 | (mirrored ? left : right) << 63;
     }
-    memcpy(rows->marked, ground->marked, sizeof rows->marked);
-    for (int y = 0; mirrored && any_marked && y < TP_CHUNK; y++) {
-        rows->marked[y] = tp_reverse_bits(rows->marked[y]);
+    rows->marked = ground->marked;
+    if (mirrored && any_marked) {
+        for (int y = 0; y < TP_CHUNK; y++) {
+            rows->mirrored_marks[y] = tp_reverse_bits(ground->marked[y]);
+        }
+        rows->marked = rows->mirrored_marks;
     }
 }
 
@@ -37,7 +39,7 @@ static inline uint64_t turns(uint64_t behind, uint64_t beside, uint64_t ahead, b
     return cutting ? ahead & ~beside : beside & ~behind;
 }
 
-static void build_rows(tp_lane lanes[TP_CHUNK], const frame *rows, bool cutting) {
+static void build_rows(tp_lane lanes[restrict TP_CHUNK], const frame *rows, bool cutting) {
     for (int y = 0; y < TP_CHUNK; y++) {
         uint64_t open = rows->middle[y + 1];
         uint64_t turning =
@@ -74,7 +76,7 @@ static void transpose_ground(tp_jump_ground *to, const tp_jump_ground *from, boo
     }
 }
 
-static void build_slides(uint64_t slides[TP_CHUNK], const frame *rows, int step_y,
+static void build_slides(uint64_t slides[restrict TP_CHUNK], const frame *rows, int step_y,
                          tp_diagonal diagonal) {
     for (int y = 0; y < TP_CHUNK; y++) {
         int before = y + 1 - step_y;

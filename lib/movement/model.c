@@ -94,15 +94,17 @@ bool tp_model_begin(tp_model *model, const tp_map *map, tp_scratch *scratch,
     if (!tp_model_reserve(map, scratch, 1)) {
         return false;
     }
-    *model = (tp_model){
-        .base = map,
-        .scratch = scratch,
-        .slots = scratch->buffers[TP_BUFFER_MODEL].data,
-        .stamp = ++scratch->stamp,
-        .profile = extras && extras->profile ? tp_find_profile(map, extras->profile) : -1,
-        .unit_size = movement->size,
-        .diagonal = movement->diagonal,
-    };
+    /* Field by field, as clearing the struct first is a measurable part of a short query. */
+    model->base = map;
+    model->scratch = scratch;
+    model->slots = scratch->buffers[TP_BUFFER_MODEL].data;
+    model->blocked = NULL;
+    model->avoided = NULL;
+    model->stamp = ++scratch->stamp;
+    model->profile = extras && extras->profile ? tp_find_profile(map, extras->profile) : -1;
+    model->unit_size = movement->size;
+    model->diagonal = movement->diagonal;
+    model->opened_solid = false;
     if (extras && model->profile >= 0 && movement->size == 1 && !extras->keep_size) {
         model->unit_size = map->profiles->items[model->profile].size;
     }

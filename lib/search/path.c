@@ -175,7 +175,7 @@ static tp_error find_path(tp_method method, const tp_map *map, tp_scratch *scrat
     tp_search search;
     begin(&search, method, scratch, options, result);
     if (tp_model_begin(&search.model, map, scratch, &options->movement, options->space,
-                       (tp_points){&options->from, 1}, search.goals) &&
+                       (tp_points){&options->from, 1}, goals_of(options)) &&
         tp_marks_begin(scratch)) {
         answer(&search);
     }

@@ -57,10 +57,10 @@ TP_INLINE void expand_corner(tp_jumper *run, tp_point at, uint64_t g, int32_t ba
         return;
     }
     tp_scan scan = tp_scan_from(at, g, back, sides[second].heading, cost);
-    tp_follow_any_lead(run, scan, 0, 0);
+    tp_follow_any_lead(run, &scan, 0, 0);
     if (first & second) {
         scan = tp_scan_from(at, g, back, sides[0].heading, cost);
-        tp_follow_any_lead(run, scan, 0, 1U << sides[0].axis);
+        tp_follow_any_lead(run, &scan, 0, 1U << sides[0].axis);
     }
 }
 
@@ -71,7 +71,7 @@ static void expand_even_start(tp_jumper *run, tp_point at, bool plain) {
             follow_plain_rarely(run, at, 0, 0, heading, 0, skipped);
         } else {
             tp_scan scan = tp_scan_from(at, 0, 0, heading, tp_model_cost(&run->search->model, at));
-            tp_follow_any_lead(run, scan, 0, skipped);
+            tp_follow_any_lead(run, &scan, 0, skipped);
         }
     }
 }
@@ -81,7 +81,7 @@ static void expand_even_start(tp_jumper *run, tp_point at, bool plain) {
 static void follow_orthogonal(tp_jumper *run, tp_scan scan, int32_t move) {
     scan.lead[0] = move != TP_UP;
     scan.lead[1] = move == TP_UP;
-    tp_follow_any_lead(run, scan, 1, 0);
+    tp_follow_any_lead(run, &scan, 1, 0);
 }
 
 static void expand_moves(tp_jumper *run, tp_point at, uint64_t g, int32_t back, tp_exits exits) {
@@ -93,7 +93,7 @@ static void expand_moves(tp_jumper *run, tp_point at, uint64_t g, int32_t back, 
         int32_t cost = exits.even ? 1 : tp_model_cost(model, tp_offset(at, step));
         tp_scan scan = tp_scan_from(at, g, back, heading, cost);
         if (move >= TP_FIRST_DIAGONAL) {
-            tp_follow_any_lead(run, scan, 1, 0);
+            tp_follow_any_lead(run, &scan, 1, 0);
             continue;
         }
         tp_cast_ray(run, &scan, step.y != 0);
@@ -159,7 +159,7 @@ static void resume(tp_jumper *run, uint64_t item, bool plain) {
         follow_plain_rarely(run, at, scan->g, (int32_t)(scan->parent >> TP_PLACE_BITS),
                             scan->heading, paused.along, 0);
     } else {
-        tp_follow_any_lead(run, *scan, paused.along, 0);
+        tp_follow_any_lead(run, scan, paused.along, 0);
     }
 }
 

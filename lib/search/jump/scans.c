@@ -121,33 +121,36 @@ static int32_t lead_length(const tp_scan *scan, const tp_ground_slot *slot, cons
     return length;
 }
 
+/* What the rays on one axis meet, from `length` positions of the lead. */
+TP_INLINE void walk_rays(tp_piece *piece, const tp_scan *scan, const tp_jump_lanes *chunk,
+                         int32_t axis, const int32_t at[2], int32_t length) {
+    const tp_lane *lanes = chunk->lanes[axis][(scan->heading >> axis) & 1];
+    int32_t flip = tp_mirror(scan->heading, 1 - axis, 0) & 63;
+    uint64_t ahead = ~tp_bits_through(at[axis]);
+    uint64_t bit = tp_bit(at[1 - axis]);
+    for (int32_t lane = at[1 - axis] & 63, end = lane + length; lane < end; lane++) {
+        uint64_t stops = lanes[lane ^ flip].stops & ahead;
+        uint64_t jump = stops & (0 - stops) & lanes[lane ^ flip].jumps;
+        piece->jumps[axis] |= bit & (0 - (uint64_t)(jump != 0));
+        piece->escapes[axis] |= bit & (0 - (uint64_t)(stops == 0));
+        ahead <<= scan->lead[axis];
+        bit <<= 1;
+    }
+}
+
 tp_piece tp_walk_piece(tp_jumper *run, const tp_scan *scan, const tp_ground_slot *slot, int32_t a,
                        int32_t room) {
     enum { RAYS_PER_TICK = 3 };
     int32_t at[2] = {scan->origin[0] + a * scan->lead[0], scan->origin[1] + a * scan->lead[1]};
     int32_t length = lead_length(scan, slot, at, a == 0, room);
     tp_piece piece = {.steps = length ? tp_bits_through(length - 1) : 0};
-    for (int32_t axis = 0; axis < 2; axis++) {
-        if (!scan->lead[1 - axis]) {
-            continue;
-        }
-        uint64_t jumps = 0;
-        uint64_t escapes = 0;
-        const tp_lane *lanes = slot->lanes->lanes[axis][(scan->heading >> axis) & 1];
-        int32_t flip = tp_mirror(scan->heading, 1 - axis, 0) & 63;
-        uint64_t ahead = ~tp_bits_through(at[axis]);
-        uint64_t bit = tp_bit(at[1 - axis]);
-        for (int32_t lane = at[1 - axis] & 63, end = lane + length; lane < end; lane++) {
-            uint64_t stops = lanes[lane ^ flip].stops & ahead;
-            jumps |= bit & (0 - (uint64_t)((stops & (0 - stops) & lanes[lane ^ flip].jumps) != 0));
-            escapes |= bit & (0 - (uint64_t)(stops == 0));
-            ahead <<= scan->lead[axis];
-            bit <<= 1;
-        }
-        piece.jumps[axis] = jumps;
-        piece.escapes[axis] = escapes;
-        run->ground.ticks += (uint32_t)length / RAYS_PER_TICK;
+    if (scan->lead[1]) {
+        walk_rays(&piece, scan, slot->lanes, 0, at, length);
     }
+    if (scan->lead[0]) {
+        walk_rays(&piece, scan, slot->lanes, 1, at, length);
+    }
+    run->ground.ticks += (uint32_t)(length / RAYS_PER_TICK * (scan->lead[0] + scan->lead[1]));
     return piece;
 }
 
@@ -175,13 +178,20 @@ void tp_cast_ray(tp_jumper *run, const tp_scan *scan, int32_t axis) {
 
 TP_TUNED_WHOLE static void follow_any_lead_tuned(tp_jumper *run, const tp_scan *scan, int32_t a,
                                                  uint32_t skipped) {
-    tp_follow_lead(run, scan, a, skipped, false);
+    /* Most leads slant, and are compiled apart so that their step is a constant. */
+    if (tp_scan_slants(scan)) {
+        tp_scan slanted = *scan;
+        slanted.lead[0] = slanted.lead[1] = 1;
+        tp_follow_lead(run, &slanted, a, skipped, false);
+    } else {
+        tp_follow_lead(run, scan, a, skipped, false);
+    }
 }
 
-void tp_follow_any_lead(tp_jumper *run, tp_scan scan, int32_t a, uint32_t skipped) {
+void tp_follow_any_lead(tp_jumper *run, const tp_scan *scan, int32_t a, uint32_t skipped) {
     if (TP_RUN_TUNED) {
-        follow_any_lead_tuned(run, &scan, a, skipped);
+        follow_any_lead_tuned(run, scan, a, skipped);
     } else {
-        tp_follow_lead(run, &scan, a, skipped, false);
+        tp_follow_lead(run, scan, a, skipped, false);
     }
 }

@@ -84,8 +84,8 @@ TP_INLINE void tp_offer_ray_end(tp_jumper *run, const tp_scan *scan, int32_t axi
                   tp_ray_back(scan->heading, axis), scan->parent, plain);
 }
 
-/* The functions declared here serve every mode. Those that a plain scan calls take the scan by
- * value, so that its own can stay in registers. */
+/* The functions declared here serve every mode. Those that a plain scan calls get a copy of the
+ * scan, so that its own can stay in registers. */
 void tp_pause(tp_jumper *run, uint64_t f, const tp_paused *paused);
 
 /* Carries a beam on, or pauses it if it is far enough behind. */
@@ -99,7 +99,7 @@ void tp_try_target(tp_jumper *run, tp_scan scan, int32_t a);
 void tp_end_lead(tp_jumper *run, const tp_scan *scan, const tp_ground_slot *slot, int32_t a);
 
 /* tp_follow_lead() where `plain` does not hold. */
-void tp_follow_any_lead(tp_jumper *run, tp_scan scan, int32_t a, uint32_t skipped);
+void tp_follow_any_lead(tp_jumper *run, const tp_scan *scan, int32_t a, uint32_t skipped);
 
 /* Casts one ray from the scan's origin. */
 void tp_cast_ray(tp_jumper *run, const tp_scan *scan, int32_t axis);
@@ -209,7 +209,8 @@ TP_INLINE void tp_follow_lead(tp_jumper *run, const tp_scan *scan, int32_t a, ui
     while (tp_jump_reserve(run)) {
         const tp_ground_slot *slot = tp_ground_at(&run->ground, tp_scan_point(scan, 0, x, y));
         if (plain && TP_RARELY(!slot->plain)) {
-            tp_follow_any_lead(run, *scan, a, skipped);
+            tp_scan copy = *scan;
+            tp_follow_any_lead(run, &copy, a, skipped);
             return;
         }
         int32_t behind = tp_max((x & 63) * scan->lead[0], (y & 63) * scan->lead[1]);
@@ -241,7 +242,7 @@ TP_INLINE void tp_follow_lead(tp_jumper *run, const tp_scan *scan, int32_t a, ui
         uint64_t f = tp_scan_g(scan, 0, x, y) +
                      (uint64_t)tp_jump_estimate(run, tp_scan_point(scan, 0, x, y), plain);
         if (f > tp_jump_f(run) + TP_PAUSE_SLACK || run->ground.ticks > TP_LONGEST_TURN_TICKS) {
-            tp_pause(run, f, &(tp_paused){.scan = *scan, .along = a});
+            tp_pause(run, f, &(tp_paused){*scan, 0, 0, a, 0});
             return;
         }
     }
