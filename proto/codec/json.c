@@ -153,20 +153,16 @@ static const char *scan_word(const scanner *scan, const char *at) {
     return fail_at(scan, at, "expected a value; names and text go in double quotes");
 }
 
-static bool is_space(char byte) {
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
 static const char *skip_space(const char *at, const char *end) {
-    while (at < end && is_space(*at)) {
+    while (at < end && wire_is_whitespace(*at)) {
         at++;
     }
     return at;
 }
 
 static bool may_be_in_numbers(char byte) {
-    return wire_is_digit(byte) || byte == ',' || is_space(byte) || byte == '-' || byte == '.' ||
-           byte == '"';
+    return wire_is_digit(byte) || byte == ',' || wire_is_whitespace(byte) || byte == '-' ||
+           byte == '.' || byte == '"';
 }
 
 /* Returns the end of a list that it folded, or NULL for any other list. */
@@ -176,7 +172,7 @@ static const char *fold_numbers(const scanner *scan, const char *bracket) {
     bool in_quotes = false;
     for (; at < scan->end && may_be_in_numbers(*at); at++) {
         in_quotes ^= *at == '"';
-        if (in_quotes && is_space(*at)) {
+        if (in_quotes && wire_is_whitespace(*at)) {
             return NULL;
         }
     }
@@ -186,7 +182,7 @@ static const char *fold_numbers(const scanner *scan, const char *bracket) {
     char *open = scan->folded + (bracket - scan->start);
     char *close = open + (at - bracket);
     for (char *inside = open; inside < close; inside++) {
-        *inside = (char)(is_space(*inside) || *inside == '"' ? ' ' : *inside);
+        *inside = (char)(wire_is_whitespace(*inside) || *inside == '"' ? ' ' : *inside);
     }
     *open = *close = '"';
     return at + 1;
@@ -242,7 +238,7 @@ static const char *scan_object(const scanner *scan, const char *at) {
         if (byte == '"') {
             values++;
             at = scan_string(scan, at);
-        } else if (byte == ',' || is_space(byte)) {
+        } else if (byte == ',' || wire_is_whitespace(byte)) {
             at++;
         } else if (byte == ':') {
             values--; /* the text before it was a key */

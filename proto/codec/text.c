@@ -66,16 +66,11 @@ wire_text wire_without_bom(wire_text text) {
     return text;
 }
 
-/* In ASCII, the whitespace other than a space runs from tab to carriage return. */
-static bool is_padding(char byte, char last_control) {
-    return byte == ' ' || (byte >= '\t' && byte <= last_control);
-}
-
-static wire_text trim(wire_text text, char last_control) {
-    while (text.length > 0 && is_padding(text.data[text.length - 1], last_control)) {
+wire_text wire_trim_if(wire_text text, bool (*is_padding)(char byte)) {
+    while (text.length > 0 && is_padding(text.data[text.length - 1])) {
         text.length--;
     }
-    while (text.length > 0 && is_padding(text.data[0], last_control)) {
+    while (text.length > 0 && is_padding(text.data[0])) {
         text.data++;
         text.length--;
     }
@@ -83,11 +78,11 @@ static wire_text trim(wire_text text, char last_control) {
 }
 
 wire_text wire_trim(wire_text text) {
-    return trim(text, '\t');
+    return wire_trim_if(text, wire_is_blank);
 }
 
 wire_text wire_trim_whitespace(wire_text text) {
-    return trim(text, '\r');
+    return wire_trim_if(text, wire_is_whitespace);
 }
 
 enum { LONGEST_WORD = 32 };

@@ -22,9 +22,19 @@ bool wire_read_integer(wire_text text, int64_t *value);
 bool wire_text_is(wire_text text, const char *word);
 wire_text wire_without_bom(wire_text text);
 
-/* Without the spaces and tabs at either end. The second takes line ends off too. */
+static inline bool wire_is_blank(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+/* As JSON and XML have it. */
+static inline bool wire_is_whitespace(char byte) {
+    return wire_is_blank(byte) || byte == '\n' || byte == '\r';
+}
+
+/* Without the blanks, whitespace or other padding at either end. */
 wire_text wire_trim(wire_text text);
 wire_text wire_trim_whitespace(wire_text text);
+wire_text wire_trim_if(wire_text text, bool (*is_padding)(char byte));
 
 /* Finds the known word that a misspelt one was meant to be: offer each, then read `word`. */
 typedef struct wire_nearest {

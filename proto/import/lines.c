@@ -5,10 +5,6 @@
 
 #include "proto/codec/text.h"
 
-static bool is_padding(char byte) {
-    return byte == ' ' || byte == '\t';
-}
-
 static bool is_line_end(char byte) {
     return byte == '\n' || byte == '\r';
 }
@@ -21,14 +17,14 @@ bool wire_lines_open(wire_lines *lines, wire_text file, wire_error *error) {
         return wire_fail(error, WIRE_BAD_MAP_FILE, "the file is in UTF-16; save it as UTF-8");
     }
     size_t end = file.length;
-    while (end > 0 && (is_padding(file.data[end - 1]) || is_line_end(file.data[end - 1]))) {
+    while (end > 0 && wire_is_whitespace(file.data[end - 1])) {
         end--;
     }
     if (end == 0) {
         return wire_fail(error, WIRE_BAD_MAP_FILE, "the file is empty; send its whole text");
     }
     /* The last line that is not blank keeps its padding, as every other does. */
-    while (end < file.length && is_padding(file.data[end])) {
+    while (end < file.length && wire_is_blank(file.data[end])) {
         end++;
     }
     lines->rest.length = end;

@@ -7,6 +7,11 @@
 #include "proto/codec/text.h"
 #include "server/access/jwt.h"
 
+/* Wider than wire_is_whitespace(), as release 1.0.0 trims token files by it. */
+static bool is_c_space(char byte) {
+    return isspace((unsigned char)byte) != 0;
+}
+
 /* Each of these returns what is wrong, or NULL. */
 typedef const char *text_check(wire_text text);
 
@@ -34,7 +39,7 @@ static const char *take_secret(token *secret, FILE *file, text_check *check) {
     if (ferror(file)) {
         return strerror(errno);
     }
-    wire_text text = wire_trim_whitespace(wire_without_bom((wire_text){content, size}));
+    wire_text text = wire_trim_if(wire_without_bom((wire_text){content, size}), is_c_space);
     if (size == sizeof content || text.length > TOKEN_MOST_BYTES) {
         return "its text is over 4096 bytes";
     }

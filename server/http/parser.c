@@ -245,7 +245,7 @@ static bool check_line_start(http_parser *parser, char first) {
     if (parser->progress.part != HTTP_PART_HEADERS && parser->progress.part != HTTP_PART_TRAILERS) {
         return true;
     }
-    if (first == ' ' || first == '\t') {
+    if (wire_is_blank(first)) {
         return fail_syntax(parser, "a header is folded over two lines; send it on one");
     }
     return first != ':' || fail_syntax(parser, "a header has no name");

@@ -93,7 +93,7 @@ class Tokens(OwnServerTest):
 
     def test_files_as_people_save_them(self):
         for token, form in ((FULL, "{}\n"), (FULL, "\ufeff{}\r\n\r\n"), (FULL, "\n \n\t{} \n\n"),
-                            ("x" * 4096, "{}\r\n")):
+                            (FULL, "\v{}\f"), ("x" * 4096, "{}\r\n")):
             self.start("--threads", "1", "--token-file", self.file("token", form.format(token)))
             self.assertEqual([self.client.call("GET", "/v1", None, bearer(each)).status
                               for each in (token, token[1:], "")], [200, 401, 401])

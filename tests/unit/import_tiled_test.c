@@ -163,6 +163,8 @@ static void a_bad_file_is_refused_with_its_cause(void **state) {
         {MAP(LAYER("w", "0,0,0,0,0")), "more than 4 cells"},
         {MAP(LAYER("w", "\r\n0,0,\r\n-1,0")), "line 4: '-1'"},
         {MAP(LAYER("w", "0,,0,0")), "'' in the data"},
+        {"{'width':'\\f4','height':1,'layers':[" JSON_LAYER("w", "0,0,0,0") "]}",
+         "width must be an integer"},
         {JSON(JSON_LAYER("w", "0,0,0,4294967296"), ""), "line 2: '4294967296'"},
         {MAP(LAYER("w", "<tile/>")), "both an encoding and <tile>"},
         {MAP(LAYER("w", "0,0,0,0</data><data>0,0,0,0")), "its data twice"},

@@ -113,7 +113,7 @@ static bool read_base64(tiled_decoder *decoder, const tiled_block *block, wire_b
                         size_t *size) {
     wire_text text = block->text;
     while (text.length > 0 &&
-           (text.data[text.length - 1] == '=' || tiled_is_space(text.data[text.length - 1]))) {
+           (text.data[text.length - 1] == '=' || wire_is_whitespace(text.data[text.length - 1]))) {
         text.length--;
     }
     unsigned char *bytes = reuse(decoder, out, text.length / 4 * 3 + 2);
@@ -128,7 +128,7 @@ static bool read_base64(tiled_decoder *decoder, const tiled_block *block, wire_b
         if (digit >= 0) {
             bits = (bits & 0xFF) << 6 | (uint32_t)digit;
             bit_count += 6;
-        } else if (!tiled_is_space(text.data[at])) {
+        } else if (!wire_is_whitespace(text.data[at])) {
             return fail_text(decoder, block, (wire_text){text.data + at, 1}, "base64");
         }
         if (bit_count >= 8) {

@@ -167,8 +167,4 @@ bool tiled_add_property(tiled_level *level, tiled_fact *parent, const char *name
                         tiled_fact **added);
 bool tiled_set_value(const tiled_level *level, tiled_fact *fact, wire_text value);
 
-static inline bool tiled_is_space(char byte) {
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
 #endif

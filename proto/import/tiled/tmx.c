@@ -394,7 +394,7 @@ bool tiled_read_xml(tiled_level *level, wire_text file) {
         return false;
     }
     /* XML allows nothing before its declaration, but pasted files often begin with a blank line. */
-    for (; file.length > 1 && tiled_is_space(file.data[0]); file.data++, file.length--) {
+    for (; file.length > 1 && wire_is_whitespace(file.data[0]); file.data++, file.length--) {
         xml.lines_before += file.data[0] == '\n' || (file.data[0] == '\r' && file.data[1] != '\n');
     }
     xml_allocator = &level->import->request->arena->allocator;
