@@ -94,10 +94,13 @@ internal static class ReplicaTests
         await Eventually(() => news.Count == 1);
         Equal(QueryStatus.Found, replica.Path(Trip).Status);
 
+        // A quick restart can fall between two requests, and then none fails.
+        server.Stop();
+        await Eventually(() => errors.FirstOrDefault() is TilepathException { Code: ErrorCodes.NoReply });
         server.Restart("--max-steps", "5000");
         await server.Cave();
         await Eventually(() => news.Count == 2);
-        True(!errors.IsEmpty && news.Last().Reloaded != null);
+        Equal(ErrorCodes.VersionAhead, news.Last().Reloaded);
         Equal(5000, (await Refused(ErrorCodes.OverLimit, Now(() =>
             replica.Tile(new TileQuery { MaxSteps = 5001 })))).Limit);
         replica.Dispose();
