@@ -148,8 +148,7 @@ internal static class ClientTests
     {
         using var server = new Server();
         using var proxy = new Proxy();
-        using var client = new TilepathClient(server.Url,
-            new ClientOptions { Handler = proxy, Timeout = TimeSpan.FromSeconds(1) });
+        using TilepathClient client = proxy.Client(server);
         const string Edited =
             """{"later": [{"a": [1.5e3, null, "\u00e9"]}], "changed": 1, "version": 2, "hash": "0"}""";
         string[] foreign = ["<html>",
@@ -173,7 +172,9 @@ internal static class ClientTests
         };
         Equal(TimeSpan.FromSeconds(3), (await Refused(ErrorCodes.Busy, () => client.HealthAsync())).RetryAfter);
         proxy.Intercept = (_, cancel) => Proxy.Silence(cancel);
-        await Refused(ErrorCodes.NoReply, () => client.HealthAsync());
+        using var impatient = new TilepathClient(server.Url,
+            new ClientOptions { Handler = proxy, Timeout = TimeSpan.FromMilliseconds(100) });
+        await Refused(ErrorCodes.NoReply, () => impatient.HealthAsync());
         server.Stop();
         await Refused(ErrorCodes.NoReply, () => server.Client.HealthAsync());
         await Throws<ArgumentException>(Now(() => new TilepathClient("localhost:8080")));

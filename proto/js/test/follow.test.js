@@ -105,9 +105,11 @@ test("a local edit is judged without waiting for the server's", QUICK, () =>
   }));
 
 test("the timeout begins where the wait ends", QUICK, () =>
-  withWatched(async ({ link, follow, next }) => {
+  withWatched(async ({ remote, link, follow, next }) => {
     const silence = ({ signal }) => once(signal, "abort").then(() => signal.throwIfAborted());
-    link.fetch = (target, init) => (target.search ? silence(init) : fetch(target, init));
+    // Answered here, so that only the wait can run out of time.
+    const about = JSON.stringify(await remote.client.about());
+    link.fetch = (target, init) => (target.search ? silence(init) : new Response(about));
     const { code, message } = await next("failure", () => void follow({ wait: 1, timeout: 500 }));
     assert.deepEqual([code, /\d+/.exec(message)[0]], ["no_reply", "1500"]);
   }));
