@@ -97,7 +97,7 @@ internal static class ReplicaTests
         // A quick restart can fall between two requests, and then none fails.
         server.Stop();
         await Eventually(() => errors.FirstOrDefault() is TilepathException { Code: ErrorCodes.NoReply });
-        server.Restart("--max-steps", "5000");
+        server.StartAgain("--max-steps", "5000");
         await server.Cave();
         await Eventually(() => news.Count == 2);
         Equal(ErrorCodes.VersionAhead, news.Last().Reloaded);

@@ -31,9 +31,9 @@ internal sealed class Server : IDisposable
         process.WaitForExit();
     }
 
-    public void Restart(params string[] flags)
+    /// <summary>After <see cref="Stop"/>, on the same port.</summary>
+    public void StartAgain(params string[] flags)
     {
-        Stop();
         process.Dispose();
         (process, _) = Start(new Uri(Url).Port, flags);
     }
